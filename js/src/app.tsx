@@ -1,0 +1,57 @@
+// One view of a board: the stage on the left, and the controls beside or below it.
+import { useRef, useState } from "preact/hooks";
+import { Caption } from "./board/caption";
+import { Overview } from "./board/overview";
+import { Stage } from "./board/stage";
+import { useViewpoint } from "./board/viewpoint";
+import type { Channel } from "./channel";
+import { GameButtons } from "./controls/game-buttons";
+import { MoveList } from "./controls/move-list";
+import { NORMAL_PACE_MS, Players } from "./controls/players";
+import { Switches } from "./controls/switches";
+import { Notices } from "./notices";
+import { usePolling } from "./polling";
+import type { Act } from "./state";
+import { Status } from "./status";
+
+export function App({ channel }: { channel: Channel }) {
+  const { state } = channel;
+  const root = useRef<HTMLDivElement>(null);
+  const [paceMs, setPaceMs] = useState(NORMAL_PACE_MS);
+  const view = useViewpoint(state);
+  const act: Act = (action) => channel.act(action, state.revision);
+  const isLive = channel.kernel !== "gone";
+  usePolling(channel, state, paceMs);
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: these handlers only fence off the notebook
+    <div
+      class="uttt-board"
+      ref={root}
+      data-kernel={channel.kernel}
+      onFocusIn={suppressShortcuts}
+      onKeyDown={(event) => event.stopPropagation()}
+    >
+      <div class="uttt-main">
+        <Status state={state} isLive={isLive} />
+        <Stage state={state} view={view} isLive={isLive} act={act} />
+        <Caption state={state} view={view} channel={channel} />
+        <Notices channel={channel} act={act} />
+      </div>
+      <div class="uttt-side">
+        <Overview state={state} view={view} />
+        <fieldset class="uttt-controls" disabled={!isLive} aria-label="Controls">
+          <Players state={state} act={act} paceMs={paceMs} setPaceMs={setPaceMs} />
+          <GameButtons state={state} act={act} root={root} />
+          <Switches state={state} view={view} act={act} />
+          <MoveList line={state.line} isSettled={channel.isIdle} act={act} />
+        </fieldset>
+      </div>
+    </div>
+  );
+}
+
+/** JupyterLab looks for this on the focused element. Without it, "d d" deletes the notebook cell. */
+function suppressShortcuts(event: FocusEvent): void {
+  (event.target as Element).setAttribute("data-lm-suppress-shortcuts", "true");
+}

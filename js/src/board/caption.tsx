@@ -1,0 +1,68 @@
+// The words under the board: about the cell that is pointed at, or why a click was refused.
+import { useEffect } from "preact/hooks";
+import type { Channel } from "../channel";
+import { LayerLegends, layerWords } from "../overlays/layers";
+import { LevelsLegend, levelWords } from "../overlays/levels";
+import { sendWords } from "../overlays/send-target";
+import { threatWords } from "../overlays/threats";
+import type { State } from "../state";
+import type { Viewpoint } from "./viewpoint";
+
+const REFUSAL_MS = 4000;
+
+export function Caption(props: { state: State; view: Viewpoint; channel: Channel }) {
+  const { state, view, channel } = props;
+  const { refusal } = channel;
+  const { pointed } = view;
+
+  useEffect(() => {
+    if (!refusal) return;
+    const timer = window.setTimeout(() => channel.dismissRefusal(), REFUSAL_MS);
+    return () => window.clearTimeout(timer);
+  }, [channel, refusal]);
+
+  const sentences = pointed
+    ? [
+        sendWords(state, pointed),
+        view.showsLevels && levelWords(pointed),
+        threatWords(state, pointed),
+        layerWords(state, pointed),
+      ]
+    : [];
+  const words = sentences.filter(Boolean).join(" ");
+  return (
+    <>
+      <div class="uttt-caption">
+        <p class="uttt-refusal" role="alert">
+          {refusal}
+        </p>
+        <p class="uttt-pointed" aria-live="polite">
+          {words}
+        </p>
+        {!words && !refusal && <Hint state={state} view={view} />}
+      </div>
+      {view.showsLevels && <LevelsLegend level={state.position.level} />}
+      <LayerLegends state={state} />
+    </>
+  );
+}
+
+function Hint({ state, view }: { state: State; view: Viewpoint }) {
+  const { level, legal } = state.position;
+  if (view.isCollapsed) {
+    const game = view.depth === 1 ? "one game of Tic-Tac-Toe" : `a game of level ${view.depth - 1}`;
+    return (
+      <p class="uttt-quiet">
+        Each square is a whole level-{level - view.depth} grid. Seen so, this is {game}.
+      </p>
+    );
+  }
+  if (!state.sends || level === 0 || legal.length === 0) return null;
+  return (
+    <p class="uttt-quiet">
+      <span class="uttt-for-mouse">Point at</span>
+      <span class="uttt-for-touch">Tap to play. Hold</span> a lit cell to see where it sends the
+      opponent.
+    </p>
+  );
+}

@@ -1,0 +1,128 @@
+// The one renderer of positions, for the main board and for the overview alike.
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import { keysInside, ownerOf } from "../keys";
+import type { Key, Position } from "../state";
+import { centre, inset, SIZE, type Square, squareOf } from "./geometry";
+import { Marks, Outlines, ruling, tile } from "./shapes";
+
+interface Props {
+  position: Position;
+  /** The grid to draw. */
+  root: Key;
+  /** The length of the keys that are drawn as single squares: level + 1 shows the cells. */
+  depth: number;
+  /** The part of the board that fills the element. */
+  frame: Square;
+  /** Drawn between the tiles and their marks. */
+  under?: ComponentChildren;
+  /** Drawn on top. */
+  children?: ComponentChildren;
+}
+
+export function Picture({ position, root, depth, frame, under, children }: Props) {
+  // Remembered, so that moving the pointer redraws only the overlays.
+  const [tiles, marks] = useMemo(
+    () => drawPosition(position, root, depth),
+    [position, root, depth],
+  );
+  return (
+    <svg
+      class="uttt-picture"
+      viewBox={`${frame.x} ${frame.y} ${frame.side} ${frame.side}`}
+      aria-hidden="true"
+    >
+      <g>{tiles}</g>
+      <g>{under}</g>
+      <g>{marks}</g>
+      <g>{children}</g>
+    </svg>
+  );
+}
+
+function drawPosition(position: Position, root: Key, depth: number) {
+  const { level, lastMove } = position;
+  const square = (key: Key) => squareOf(key, level);
+  const keys = keysInside(root, depth);
+  const legal = position.legal.filter((key) => key.startsWith(root));
+  const holdingLegal = (length: number) => new Set(legal.map((key) => key.slice(0, length)));
+  const lit = holdingLegal(depth);
+  const litGrids = [...holdingLegal(Math.min(level, depth))].filter((key) => key !== "");
+  const decidedGrids = Object.keys(position.owners)
+    .filter((key) => key !== "" && key.length < depth && key.startsWith(root))
+    .sort((a, b) => b.length - a.length); // inner ones first, to be covered by the outer
+  const tiles = (isLit: boolean) =>
+    keys.reduce((data, key) => (lit.has(key) === isLit ? data + tile(square(key)) : data), "");
+
+  return [
+    <>
+      <path class="uttt-tiles" d={tiles(false)} />
+      <path class="uttt-tiles uttt-lit" d={tiles(true)} />
+      <Rulings root={root} depth={depth} level={level} />
+    </>,
+    <>
+      {["X", "O", "draw"].map((owner) => (
+        <Marks
+          key={owner}
+          owner={owner}
+          squares={keys.filter((key) => ownerOf(position, key) === owner).map(square)}
+        />
+      ))}
+      {decidedGrids.map((key) => (
+        <DecidedGrid
+          key={key}
+          square={square(key)}
+          owner={ownerOf(position, key)}
+          isOpen={legal.some((cell) => cell.startsWith(key))}
+        />
+      ))}
+      <Outlines
+        class={litGrids.length > 9 ? "uttt-in-play uttt-many" : "uttt-in-play"}
+        squares={litGrids.map(square)}
+        margin={0.022}
+      />
+      {lastMove?.startsWith(root) && (
+        <path class="uttt-outline uttt-last-move" d={tile(square(lastMove.slice(0, depth)))} />
+      )}
+      {root === "" && <WinningLine position={position} />}
+    </>,
+  ];
+}
+
+/** Lines between the parts of the two outermost grids of grids, heavier for the outer. */
+function Rulings({ root, depth, level }: { root: Key; depth: number; level: number }) {
+  const lengths = [root.length, root.length + 1].filter((length) => length < depth - 1);
+  return lengths.map((length) => (
+    <path
+      key={length}
+      class={`uttt-outline uttt-ruling ${length > root.length ? "uttt-many" : ""}`}
+      d={keysInside(root, length)
+        .map((key) => ruling(squareOf(key, level), squareOf(`${key}0`, level)))
+        .join("")}
+    />
+  ));
+}
+
+/** A veil and a large mark. Both are faint if a house rule leaves cells to play beneath. */
+function DecidedGrid(props: { square: Square; owner: string; isOpen: boolean }) {
+  return (
+    <g class={props.isOpen ? "uttt-decided uttt-still-open" : "uttt-decided"}>
+      <path class={`uttt-veil-${props.owner}`} d={tile(props.square, 0.04)} />
+      <Marks owner={props.owner} squares={[inset(props.square, -0.13)]} />
+    </g>
+  );
+}
+
+function WinningLine({ position: { winningLine, level } }: { position: Position }) {
+  if (!winningLine) return null;
+  const from = centre(squareOf(`${winningLine[0]}`, level));
+  const to = centre(squareOf(`${winningLine[2]}`, level));
+  const [dx, dy] = [(to.x - from.x) * 0.16, (to.y - from.y) * 0.16]; // run on past both ends
+  const data = `M${from.x - dx} ${from.y - dy}L${to.x + dx} ${to.y + dy}`;
+  return (
+    <g class="uttt-winning-line">
+      <path d={data} stroke="var(--uttt-paper)" stroke-width={SIZE * 0.034} />
+      <path d={data} stroke="var(--uttt-ink)" stroke-width={SIZE * 0.018} />
+    </g>
+  );
+}

@@ -1,0 +1,140 @@
+// The main board: the picture, its overlays and its buttons, and what pointers do to them.
+import { useRef } from "preact/hooks";
+import { Button } from "../controls/button";
+import { HeatMaps, LayerLabels } from "../overlays/layers";
+import { LevelOutlines, LevelTags } from "../overlays/levels";
+import { SendPreview } from "../overlays/send-target";
+import { Threats } from "../overlays/threats";
+import type { Act, Key, State } from "../state";
+import { Cells } from "./cells";
+import { frameOf, placed, squareOf } from "./geometry";
+import { KEYS_HELP, useKeyboard } from "./keyboard";
+import { Picture } from "./picture";
+import { Marks } from "./shapes";
+import type { Viewpoint } from "./viewpoint";
+
+/** A finger that stays down this long previews a cell and does not play it. */
+const HOLD_MS = 350;
+/** On cells narrower than this, in pixels, a press zooms in and does not play. */
+const SMALLEST_TARGET = { finger: 24, mouse: 12 };
+
+interface Props {
+  state: State;
+  view: Viewpoint;
+  isLive: boolean;
+  act: Act;
+}
+
+const cellOf = (event: Event): Key | null => (event.target as HTMLElement).dataset.path ?? null;
+
+export function Stage({ state, view, isLive, act }: Props) {
+  const { position } = state;
+  const { level } = position;
+  const { zoom, depth, pointed } = view;
+  const stage = useRef<HTMLDivElement>(null);
+  const press = useRef({ isFinger: false, at: 0 });
+  const keyboard = useKeyboard(stage, state, view, act);
+  const canPlay = isLive && state.waitingFor === "human";
+  const whole = squareOf("", level);
+  const frame = frameOf(zoom, level);
+
+  const onPointerDown = (event: PointerEvent) => {
+    keyboard.isInUse.current = false;
+    press.current = { isFinger: event.pointerType !== "mouse", at: event.timeStamp };
+    view.point(cellOf(event));
+  };
+
+  const onPointerClick = (event: MouseEvent, cell: Key | null) => {
+    const { isFinger, at } = press.current;
+    if (isFinger && event.timeStamp - at > HOLD_MS) return;
+    if (isFinger) view.point(null);
+    const box = (event.currentTarget as HTMLElement).getBoundingClientRect();
+    const cellWidth = (box.width * squareOf("0".repeat(level + 1), level).side) / frame.side;
+    const isFiddly = cellWidth < SMALLEST_TARGET[isFinger ? "finger" : "mouse"];
+    if (isFiddly && zoom.length < depth - 2) view.zoomTo(zoom + partUnder(event, box));
+    // The second half of a double click could land in the next position, even on another cell.
+    else if (cell && event.detail === 1) act({ type: "play", move: cell });
+  };
+
+  const onClick = (event: MouseEvent) => {
+    const cell = cellOf(event);
+    if (event.detail > 0) onPointerClick(event, cell);
+    else if (cell) act({ type: "play", move: cell }); // a key, or a screen reader
+  };
+
+  const onFocusIn = (event: FocusEvent) => {
+    const cell = cellOf(event);
+    if (!cell) return;
+    keyboard.setCursor(cell);
+    keyboard.isInUse.current = (event.target as Element).matches(":focus-visible");
+    if (keyboard.isInUse.current) view.point(cell);
+  };
+
+  const onFocusOut = (event: FocusEvent) => {
+    if (stage.current?.contains(event.relatedTarget as Node | null)) return;
+    // A zoom hides the focused cell just before the next one takes the focus: that is not leaving.
+    if ((event.target as Element).closest("[hidden]")) return;
+    if (keyboard.isInUse.current) view.point(null);
+    keyboard.isInUse.current = false;
+  };
+
+  return (
+    <div class="uttt-stage">
+      <div
+        class="uttt-viewport"
+        ref={stage}
+        role="application"
+        aria-label={`Game board. ${KEYS_HELP}`}
+        data-zoom={zoom}
+        onPointerDown={onPointerDown}
+        onPointerMove={(event) => event.pointerType === "mouse" && view.point(cellOf(event))}
+        onPointerLeave={(event) => event.pointerType === "mouse" && view.point(null)}
+        onContextMenu={(event) => press.current.isFinger && event.preventDefault()}
+        onClick={onClick}
+        onKeyDown={keyboard.onKeyDown}
+        onFocusIn={onFocusIn}
+        onFocusOut={onFocusOut}
+      >
+        <div class="uttt-world" style={placed(whole, frame)}>
+          <Picture
+            position={position}
+            root={zoom}
+            depth={depth}
+            frame={whole}
+            under={
+              <>
+                <HeatMaps state={state} view={view} />
+                {view.showsLevels && <LevelOutlines level={level} view={view} />}
+              </>
+            }
+          >
+            {!view.isCollapsed && <Threats state={state} root={zoom} />}
+            {canPlay && pointed && position.legal.includes(pointed) && (
+              <Marks
+                class="uttt-ghost"
+                owner={position.turn}
+                squares={[squareOf(pointed, level)]}
+              />
+            )}
+            <LayerLabels state={state} view={view} />
+            <SendPreview state={state} move={pointed} root={zoom} />
+          </Picture>
+          <div hidden={view.isCollapsed}>
+            <Cells position={position} zoom={zoom} cursor={keyboard.cursor} canPlay={canPlay} />
+          </div>
+        </div>
+      </div>
+      {view.showsLevels && <LevelTags position={position} view={view} />}
+      {view.isCollapsed && (
+        <Button class="uttt-expand" onClick={() => view.collapseTo(null)}>
+          Show the cells again
+        </Button>
+      )}
+    </div>
+  );
+}
+
+function partUnder(event: MouseEvent, box: DOMRect): number {
+  const third = (offset: number) => Math.max(0, Math.min(2, Math.floor((3 * offset) / box.width)));
+  return 3 * third(event.clientY - box.top) + third(event.clientX - box.left);
+}

@@ -1,0 +1,56 @@
+// How one view looks at the game: its zoom, how far it is collapsed, and the cell pointed at.
+// None of this is sent to Python, so two views of one game can differ.
+import { useEffect, useState } from "preact/hooks";
+import type { Key, State } from "../state";
+
+/** Long enough to see a mark land before the view moves on. */
+const FOLLOW_DELAY_MS = 400;
+
+export interface Viewpoint {
+  /** The grid that fills the stage. */
+  zoom: Key;
+  zoomTo(key: Key): void;
+  /** Whether the zoom follows the grid in play. */
+  isFollowing: boolean;
+  setFollowing(isFollowing: boolean): void;
+  /** The length of the keys that are drawn as single squares. */
+  depth: number;
+  isCollapsed: boolean;
+  collapseTo(level: number | null): void;
+  showsLevels: boolean;
+  pointed: Key | null;
+  point(key: Key | null): void;
+}
+
+export function useViewpoint(state: State): Viewpoint {
+  const { level, target } = state.position;
+  const [wantedZoom, zoomTo] = useState(target);
+  const [isFollowing, setFollowing] = useState(true);
+  const [collapsedTo, collapseTo] = useState<number | null>(null);
+  const [pointed, point] = useState<Key | null>(null);
+
+  // While an agent answers a human, stay on the human's move.
+  const isSettled = state.paced || !["agent", "cell"].includes(state.waitingFor);
+  // `lastMove` is listed so that each new move ends a zoom made by hand.
+  useEffect(() => {
+    if (!isFollowing || !isSettled || level < 2) return;
+    const timer = window.setTimeout(() => zoomTo(target), FOLLOW_DELAY_MS);
+    return () => window.clearTimeout(timer);
+  }, [isFollowing, isSettled, level, target, state.position.lastMove]);
+
+  const showsLevels = state.switches.some(({ name, on }) => name === "levels" && on);
+  const depth = Math.min(level, (showsLevels ? collapsedTo : null) ?? level) + 1;
+  return {
+    // Never closer than nine by nine squares, so that a send can be seen in its surroundings.
+    zoom: wantedZoom.slice(0, Math.max(0, depth - 2)),
+    zoomTo,
+    isFollowing,
+    setFollowing,
+    depth,
+    isCollapsed: depth <= level,
+    collapseTo,
+    showsLevels,
+    pointed: pointed?.length === level + 1 && depth > level ? pointed : null,
+    point,
+  };
+}

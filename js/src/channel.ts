@@ -1,0 +1,140 @@
+// The line to the kernel. One serves all the views of a widget.
+import type { Action, Failure, Poll, Reply, State } from "./state";
+
+/** The part of anywidget's model that we use. */
+export interface Model {
+  get(name: string): unknown;
+  set(name: string, value: unknown): void;
+  save_changes(): void;
+  send(content: unknown): void;
+  on(event: string, callback: () => void): void;
+}
+
+type Message = (Action | Poll) & { revision: number; nonce: string };
+
+const PATIENCE_MS = 2000;
+
+const isPoll = (message: Message) => message.type === "think" || message.type === "paint";
+
+export class Channel {
+  kernel: "live" | "busy" | "gone" = "live";
+  /** Why the last action was refused. */
+  refusal = "";
+  /** What a user's `observe` callback raised. */
+  failure: Failure | null = null;
+
+  // Only the first is in flight: of several quick writes to a trait, just the last would arrive.
+  private queue: Message[] = [];
+  private timer = 0;
+  private listeners = new Set<() => void>();
+
+  constructor(private model: Model) {
+    model.on("change:_state", () => {
+      this.refusal = "";
+      this.notify();
+    });
+    model.on("change:_printed", () => this.notify());
+    model.on("change:_reply", () => this.receive(model.get("_reply") as Reply));
+    model.on("comm_live_update", () => this.giveUp()); // JupyterLab's sign of a kernel restart
+  }
+
+  get state(): State {
+    return this.model.get("_state") as State;
+  }
+
+  get printed(): string {
+    return this.model.get("_printed") as string;
+  }
+
+  get isIdle(): boolean {
+    return this.queue.every(isPoll);
+  }
+
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Send something that the user did, while they saw `revision`. */
+  act(action: Action, revision: number): void {
+    // Impatient clicks at a busy kernel must not all land when it comes back.
+    if (this.kernel === "busy" && !this.isIdle) return;
+    if (action.type === "go") {
+      this.queue = this.queue.filter((message, index) => index === 0 || message.type !== "go");
+    }
+    this.failure = null;
+    this.enqueue(action, revision);
+    if (action.type === "go") this.notify(); // the slider watches `isIdle`
+  }
+
+  /** Ask after background work, unless the line is in use. */
+  poll(poll: Poll, revision: number): void {
+    if (this.queue.length === 0) this.enqueue(poll, revision);
+  }
+
+  dismissRefusal(): void {
+    this.refusal = "";
+    this.notify();
+  }
+
+  close(): void {
+    window.clearTimeout(this.timer);
+  }
+
+  private enqueue(action: Action | Poll, revision: number): void {
+    if (this.kernel === "gone") return;
+    // Random rather than counted, so that it is new to Python after a page reload too.
+    this.queue.push({ ...action, revision, nonce: Math.random().toString(36).slice(2) });
+    if (this.queue.length === 1) this.transmit(0);
+  }
+
+  private transmit(attempt: number): void {
+    const [message] = this.queue;
+    if (!message) return;
+    this.timer = window.setTimeout(() => this.retry(attempt + 1), PATIENCE_MS);
+    try {
+      this.model.set("_action", { ...message, attempt });
+      this.model.save_changes();
+    } catch {
+      this.giveUp();
+    }
+  }
+
+  private retry(attempt: number): void {
+    try {
+      // Unlike save_changes, send throws when the kernel is gone.
+      if (attempt === 1) this.model.send({});
+    } catch {
+      this.giveUp();
+      return;
+    }
+    this.kernel = "busy";
+    this.transmit(attempt); // an interrupt can swallow a message; Python ignores a repeat
+    this.notify();
+  }
+
+  private receive(reply: Reply): void {
+    const [message] = this.queue;
+    if (reply.nonce !== message?.nonce) return;
+    window.clearTimeout(this.timer);
+    this.queue.shift();
+    this.transmit(0);
+    const isNews =
+      this.kernel !== "live" || reply.refusal || reply.failure || message.type === "go";
+    this.kernel = "live";
+    if (!isPoll(message)) this.refusal = reply.refusal;
+    this.failure = reply.failure ?? this.failure;
+    if (isNews) this.notify();
+  }
+
+  private giveUp(): void {
+    window.clearTimeout(this.timer);
+    this.queue = [];
+    this.kernel = "gone";
+    this.notify();
+  }
+
+  private notify(): void {
+    for (const listener of this.listeners) listener();
+  }
+}

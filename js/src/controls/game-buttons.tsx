@@ -1,0 +1,59 @@
+// Undo and redo, and the buttons that open a panel.
+import type { RefObject } from "preact";
+import { useRef, useState } from "preact/hooks";
+import type { Act, State } from "../state";
+import { Button, Icon } from "./button";
+import { Help } from "./help";
+import { NewGame } from "./new-game";
+
+type Panel = "new game" | "help" | null;
+
+export function GameButtons(props: {
+  state: State;
+  act: Act;
+  root: RefObject<HTMLElement | null>;
+}) {
+  const { state, act, root } = props;
+  const [panel, setPanel] = useState<Panel>(null);
+  const row = useRef<HTMLDivElement>(null);
+  const toggle = (name: Panel) => setPanel(panel === name ? null : name);
+
+  const actAndClose: Act = (action) => {
+    act(action);
+    setPanel(null);
+    // The panel's buttons are about to go, and would take the focus with them.
+    row.current?.querySelector<HTMLElement>("[aria-expanded]")?.focus({ preventScroll: true });
+  };
+
+  const toggleFullScreen = () =>
+    document.fullscreenElement ? document.exitFullscreen() : root.current?.requestFullscreen();
+
+  return (
+    <div class="uttt-section">
+      <div class="uttt-row" ref={row}>
+        <Button isOff={!state.canUndo} onClick={() => act({ type: "undo" })}>
+          Undo
+        </Button>
+        <Button
+          isOff={state.line.cursor === state.line.moves.length}
+          onClick={() => act({ type: "redo" })}
+        >
+          Redo
+        </Button>
+        <Button isExpanded={panel === "new game"} onClick={() => toggle("new game")}>
+          New game
+        </Button>
+        <Button isExpanded={panel === "help"} onClick={() => toggle("help")}>
+          Rules
+        </Button>
+        {document.fullscreenEnabled && (
+          <Button label="Full screen" onClick={toggleFullScreen}>
+            <Icon path="M2 6V2h4M10 2h4v4M14 10v4h-4M6 14H2v-4" />
+          </Button>
+        )}
+      </div>
+      {panel === "new game" && <NewGame state={state} act={actAndClose} />}
+      {panel === "help" && <Help state={state} />}
+    </div>
+  );
+}

@@ -1,0 +1,129 @@
+// The moves of the current line, the variations that leave it, and ways to go to any of them.
+import { Fragment } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { compass } from "../keys";
+import type { Act, Line } from "../state";
+import { Button, Icon } from "./button";
+
+/** A level-3 game has thousands of moves, so the list holds only this many pairs each way. */
+const REACH = 50;
+
+interface Props {
+  line: Line;
+  /** Whether Python has answered all that was asked of it. */
+  isSettled: boolean;
+  act: Act;
+}
+
+const sideOf = (number: number) => (number % 2 === 1 ? "X" : "O");
+
+export function MoveList({ line, isSettled, act }: Props) {
+  const { moves, cursor } = line;
+  const list = useRef<HTMLDivElement>(null);
+
+  // Not scrollIntoView, which would scroll the notebook too.
+  useEffect(() => {
+    const current = list.current?.querySelector<HTMLElement>("[aria-current]");
+    list.current?.scrollTo(0, (current?.offsetTop ?? 0) - list.current.clientHeight / 2);
+  }, [cursor]);
+
+  const pairs = Array.from({ length: Math.ceil(moves.length / 2) }, (_, pair) => 2 * pair + 1);
+  const shown = pairs.filter((first) => Math.abs(first - cursor) <= 2 * REACH);
+  return (
+    <div class="uttt-section">
+      <p class="uttt-heading">Moves</p>
+      <div class="uttt-moves" ref={list}>
+        {moves.length === 0 && <p class="uttt-quiet uttt-wide">None yet.</p>}
+        {shown[0] !== pairs[0] && <p class="uttt-quiet uttt-wide">Slide back for earlier moves</p>}
+        {shown.map((first) => (
+          <Fragment key={first}>
+            <Move number={first} line={line} act={act} />
+            <Move number={first + 1} line={line} act={act} />
+            <Branches number={first} line={line} act={act} />
+            <Branches number={first + 1} line={line} act={act} />
+          </Fragment>
+        ))}
+        {shown.at(-1) !== pairs.at(-1) && (
+          <p class="uttt-quiet uttt-wide">Slide on for later moves</p>
+        )}
+      </div>
+      <Navigation line={line} isSettled={isSettled} act={act} />
+    </div>
+  );
+}
+
+function Move({ number, line, act }: { number: number; line: Line; act: Act }) {
+  const move = line.moves[number - 1];
+  if (move === undefined) return null;
+  return (
+    <button
+      type="button"
+      class={`uttt-move uttt-ink-${sideOf(number)}`}
+      aria-label={`Move ${number}, ${sideOf(number)}: ${compass(move)}`}
+      aria-current={number === line.cursor ? "step" : undefined}
+      tabIndex={number === Math.max(line.cursor, 1) ? 0 : -1} // keys go through the slider
+      onClick={() => act({ type: "go", number })}
+    >
+      <small>{number}</small> {compass(move)}
+    </button>
+  );
+}
+
+function Branches({ number, line, act }: { number: number; line: Line; act: Act }) {
+  const others = line.branches[number];
+  if (!others) return null;
+  return (
+    <p class="uttt-branches uttt-wide">
+      <span class="uttt-quiet">or at {number}:</span>
+      {others.map((move) => (
+        <button
+          key={move}
+          type="button"
+          class={`uttt-move uttt-ink-${sideOf(number)}`}
+          aria-label={`Variation at move ${number}: ${compass(move)}`}
+          onClick={() => act({ type: "branch", number, move })}
+        >
+          {compass(move)}
+        </button>
+      ))}
+    </p>
+  );
+}
+
+function Navigation({ line: { moves, cursor }, isSettled, act }: Props) {
+  // The thumb stays under the finger while Python catches up.
+  const [dragged, setDragged] = useState<number | null>(null);
+  useEffect(() => {
+    if (isSettled) setDragged(null);
+  }, [isSettled]);
+  const go = (number: number) => act({ type: "go", number });
+  const moveBy = (offset: number) => act({ type: "move by", offset });
+  const [isAtStart, isAtEnd] = [cursor === 0, cursor === moves.length];
+  return (
+    <div class="uttt-row uttt-navigation">
+      <Button label="To the start" isOff={isAtStart} onClick={() => go(0)}>
+        <Icon path="M4 3v10M12 3 7 8l5 5" />
+      </Button>
+      <Button label="One move back" isOff={isAtStart} onClick={() => moveBy(-1)}>
+        <Icon path="M10 3 5 8l5 5" />
+      </Button>
+      <input
+        type="range"
+        aria-label="Move number"
+        min={0}
+        max={moves.length}
+        value={dragged ?? cursor}
+        onInput={(event) => {
+          setDragged(event.currentTarget.valueAsNumber);
+          go(event.currentTarget.valueAsNumber);
+        }}
+      />
+      <Button label="One move on" isOff={isAtEnd} onClick={() => moveBy(1)}>
+        <Icon path="m6 3 5 5-5 5" />
+      </Button>
+      <Button label="To the last move" isOff={isAtEnd} onClick={() => go(moves.length)}>
+        <Icon path="M12 3v10M4 3l5 5-5 5" />
+      </Button>
+    </div>
+  );
+}

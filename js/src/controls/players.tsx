@@ -1,0 +1,71 @@
+// Who plays each side, and play, pause and step when both are agents.
+import { type Act, HUMAN, type Player, type State } from "../state";
+import { Button } from "./button";
+
+export const NORMAL_PACE_MS = 600;
+const PACES_MS = { Slow: 1500, Normal: NORMAL_PACE_MS, Fast: 0 };
+const SIDES: Player[] = ["X", "O"];
+
+interface Props {
+  state: State;
+  act: Act;
+  paceMs: number;
+  setPaceMs(paceMs: number): void;
+}
+
+export function Players({ state, act, paceMs, setPaceMs }: Props) {
+  const isOver = state.waitingFor === "nobody";
+  return (
+    <div class="uttt-section">
+      <p class="uttt-heading">Players</p>
+      <div class="uttt-row">
+        {SIDES.map((side) => (
+          <label key={side} class="uttt-player">
+            <b class={`uttt-ink-${side}`}>{side}</b>
+            <select
+              aria-label={`${side} player`}
+              value={state.players[side]}
+              onChange={(event) =>
+                act({ type: "player", side, choice: Number(event.currentTarget.value) })
+              }
+            >
+              {state.playerMenu.map((name, choice) => (
+                <option key={choice} value={choice}>
+                  {name}
+                </option>
+              ))}
+            </select>
+          </label>
+        ))}
+      </div>
+      {SIDES.every((side) => state.players[side] !== HUMAN) && (
+        <div class="uttt-row">
+          <Button
+            class="uttt-play-pause"
+            isOff={isOver || state.waitingFor === "cell"}
+            onClick={() => act({ type: state.paused ? "run" : "pause" })}
+          >
+            {state.paused || isOver ? "Play" : "Pause"}
+          </Button>
+          <Button
+            isOff={isOver || state.waitingFor === "cell"}
+            onClick={() => act({ type: "step" })}
+          >
+            Step
+          </Button>
+          <select
+            aria-label="Speed"
+            value={paceMs}
+            onChange={(event) => setPaceMs(Number(event.currentTarget.value))}
+          >
+            {Object.entries(PACES_MS).map(([name, ms]) => (
+              <option key={name} value={ms}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,131 @@
+// Messages under the board: what is wrong or slow, and what to do about it.
+import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { Channel } from "./channel";
+import { Button } from "./controls/button";
+import { type Act, type Failure, HUMAN, nameOfMover, type State } from "./state";
+
+const SLOW_MS = 3000;
+
+export function Notices({ channel, act }: { channel: Channel; act: Act }) {
+  const { state, kernel, printed } = channel;
+  const failures = [channel.failure, ...state.layers.map((layer) => layer.failure)];
+  return (
+    <>
+      <div class="uttt-notices" aria-live="polite">
+        {kernel === "live" ? (
+          <GameNotice state={state} act={act} />
+        ) : (
+          <KernelNotice isGone={kernel === "gone"} code={state.resumeCode} />
+        )}
+        {failures.map((failure) => failure && <FailureNotice key={failure.text} {...failure} />)}
+      </div>
+      {printed && (
+        <details class="uttt-printed" open>
+          <summary>Printed by your code</summary>
+          <Code text={printed} />
+        </details>
+      )}
+    </>
+  );
+}
+
+function GameNotice({ state, act }: { state: State; act: Act }) {
+  const isSlow = useIsSlow(state);
+  const name = nameOfMover(state);
+  if (state.failure) {
+    return (
+      <FailureNotice {...state.failure}>
+        <span>The game is safe. Pick another player, undo, or</span>
+        <Button onClick={() => act({ type: "run" })}>Try again</Button>
+      </FailureNotice>
+    );
+  }
+  if (isSlow) {
+    return (
+      <Notice>
+        <span>{name} is taking a while.</span>
+        <Button onClick={() => act({ type: "pause" })}>Stop it</Button>
+      </Notice>
+    );
+  }
+  if (state.waitingFor === "play button" && Object.values(state.players).includes(HUMAN)) {
+    return (
+      <Notice>
+        <span>{name} is paused.</span>
+        <Button onClick={() => act({ type: "run" })}>Let it move</Button>
+      </Notice>
+    );
+  }
+  if (state.waitingFor === "nobody") {
+    const houseRules = state.houseRules.filter((rule) => rule.on).map((rule) => rule.id);
+    const { level } = state.position;
+    return (
+      <Notice>
+        <span>The game is over.</span>
+        <Button onClick={() => act({ type: "new game", level, houseRules })}>Play again</Button>
+      </Notice>
+    );
+  }
+  if (state.earlierGames.length > 0 && state.line.moves.length <= 1) {
+    return (
+      <Notice>
+        <span>A new game has begun.</span>
+        <Button onClick={() => act({ type: "restore", index: 0 })}>Back to the last game</Button>
+      </Notice>
+    );
+  }
+  return null;
+}
+
+function KernelNotice({ isGone, code }: { isGone: boolean; code: string }) {
+  return (
+    <Notice isWarning>
+      {isGone ? (
+        <span>The kernel was restarted or shut down, so this board cannot play on.</span>
+      ) : (
+        <span>
+          The kernel is busy, or gone. If a cell is running, the game goes on when it ends or you
+          interrupt it.
+        </span>
+      )}
+      <details open={isGone}>
+        <summary>To carry on in a new kernel, run this</summary>
+        <Code text={`from uttt_widget import *\n${code}`} />
+      </details>
+    </Notice>
+  );
+}
+
+function FailureNotice({ text, detail, children }: Failure & { children?: ComponentChildren }) {
+  return (
+    <Notice isWarning>
+      <strong>{text}</strong>
+      {detail && <Code text={detail} />}
+      {children}
+    </Notice>
+  );
+}
+
+function Notice({ isWarning, children }: { isWarning?: boolean; children: ComponentChildren }) {
+  return <div class={isWarning ? "uttt-notice uttt-warning" : "uttt-notice"}>{children}</div>;
+}
+
+function Code({ text }: { text: string }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <div class="uttt-code" tabIndex={0}>
+      <code>{text}</code>
+    </div>
+  );
+}
+
+function useIsSlow({ waitingFor, revision }: State): boolean {
+  const [slowRevision, setSlowRevision] = useState(-1);
+  useEffect(() => {
+    if (waitingFor !== "agent") return;
+    const timer = window.setTimeout(() => setSlowRevision(revision), SLOW_MS);
+    return () => window.clearTimeout(timer);
+  }, [waitingFor, revision]);
+  return slowRevision === revision;
+}

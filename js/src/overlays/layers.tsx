@@ -1,0 +1,141 @@
+// Users' own overlays: numbers as a heat map with a legend, and text as labels.
+import { useMemo } from "preact/hooks";
+import { centre, type Square, squareOf } from "../board/geometry";
+import type { Viewpoint } from "../board/viewpoint";
+import { chainTo } from "../keys";
+import type { Key, Layer, State } from "../state";
+
+const HUES = 3;
+const [PALEST, DEEPEST] = [0.08, 0.7]; // text stays readable on both
+const LONGEST_LABEL = 12;
+/** With more squares than this across the stage, text would be too small to read. */
+const MOST_DEPTHS_LABELLED = 3;
+
+interface Props {
+  state: State;
+  view: Viewpoint;
+}
+
+function format(value: number): string {
+  if (Math.abs(value) >= 1e7 || (value !== 0 && Math.abs(value) < 0.001)) {
+    return value.toExponential(1);
+  }
+  return String(Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3)));
+}
+
+function rangeOf(layer: Layer): [number, number] {
+  const values = Object.values(layer.numbers);
+  return [Math.min(...values), Math.max(...values)];
+}
+
+function textAt(layer: Layer, key: Key): string | undefined {
+  const value = layer.numbers[key];
+  return value === undefined ? layer.labels[key] : format(value);
+}
+
+const heatLayers = (layers: Layer[]) => layers.filter((each) => Object.keys(each.numbers).length);
+
+const isInView = (key: Key, zoom: Key, depth: number) =>
+  key.startsWith(zoom) && key.length <= depth;
+
+/** In full, since a label on the board may be cut short or too small. */
+export function layerWords({ layers }: State, cell: Key): string {
+  const sentences = layers.flatMap((layer) =>
+    chainTo(cell).flatMap((key) => {
+      const text = textAt(layer, key);
+      return text === undefined ? [] : `${layer.name}: ${text}.`;
+    }),
+  );
+  return sentences.join(" ");
+}
+
+export function HeatMaps({ state: { layers, position }, view: { zoom, depth } }: Props) {
+  return useMemo(() => {
+    const maps = heatLayers(layers);
+    return maps.map((layer, number) => {
+      const [low, high] = rangeOf(layer);
+      const entries = Object.entries(layer.numbers).filter(([key]) => isInView(key, zoom, depth));
+      return (
+        <g key={number} class={`uttt-heat uttt-hue-${number % HUES}`}>
+          {entries.map(([key, value]) => {
+            const { x, y, side } = squareOf(key, position.level);
+            const heat = high > low ? (value - low) / (high - low) : 1;
+            const width = side / maps.length; // several maps share a square in stripes
+            const stripe = { x: x + number * width, y, width, height: side, rx: width * 0.1 };
+            return (
+              <g key={key}>
+                {/* A cell's own tile is covered first, so that its colour matches the legend. */}
+                {key.length === depth && <rect {...stripe} fill="var(--uttt-tile)" />}
+                <rect
+                  {...stripe}
+                  fill="currentColor"
+                  opacity={PALEST + (DEEPEST - PALEST) * heat}
+                />
+              </g>
+            );
+          })}
+        </g>
+      );
+    });
+  }, [layers, position.level, zoom, depth]);
+}
+
+export function LayerLabels({ state: { layers, position }, view: { zoom, depth } }: Props) {
+  return useMemo(() => {
+    const keys = layers.flatMap((each) => Object.keys({ ...each.numbers, ...each.labels }));
+    const deepest = Math.min(depth, zoom.length + MOST_DEPTHS_LABELLED);
+    return [...new Set(keys)]
+      .filter((key) => isInView(key, zoom, deepest))
+      .map((key) => (
+        <Label
+          key={key}
+          square={squareOf(key, position.level)}
+          lines={layers.flatMap((layer) => textAt(layer, key) ?? [])}
+          isOnCell={key.length === depth}
+        />
+      ));
+  }, [layers, position.level, zoom, depth]);
+}
+
+function Label({
+  square,
+  lines,
+  isOnCell,
+}: {
+  square: Square;
+  lines: string[];
+  isOnCell: boolean;
+}) {
+  const { x, y } = centre(square);
+  const cut = (line: string) =>
+    line.length > LONGEST_LABEL ? `${line.slice(0, LONGEST_LABEL - 1)}…` : line;
+  const longest = Math.max(...lines.map((line) => cut(line).length));
+  const size = square.side * Math.min(isOnCell ? 0.36 : 0.2, 1.5 / longest, 0.8 / lines.length);
+  return (
+    <text class="uttt-label" font-size={size} stroke-width={isOnCell ? size * 0.1 : size * 0.25}>
+      {lines.map((line, row) => (
+        <tspan key={row} x={x} y={y + size * (1.1 * (row - (lines.length - 1) / 2) + 0.35)}>
+          {cut(line)}
+        </tspan>
+      ))}
+    </text>
+  );
+}
+
+export function LayerLegends({ state }: { state: State }) {
+  const hasSwitch = state.layers.length > 0 || state.isPainting;
+  if (!hasSwitch) return null;
+  return (
+    <p class="uttt-legend">
+      {heatLayers(state.layers).map((layer, number) => {
+        const [low, high] = rangeOf(layer).map(format);
+        return (
+          <span key={number}>
+            <b>{layer.name}</b> {low} <i class={`uttt-ramp uttt-hue-${number % HUES}`} /> {high}
+          </span>
+        );
+      })}
+      {state.isPainting && <span class="uttt-thinking">Working out your overlay…</span>}
+    </p>
+  );
+}

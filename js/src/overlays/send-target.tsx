@@ -1,0 +1,55 @@
+// Where the pointed move would send the opponent.
+import { centre, type Square, squareOf } from "../board/geometry";
+import { Outlines } from "../board/shapes";
+import { compass } from "../keys";
+import type { Key, Send, State } from "../state";
+
+function sendOf({ sends }: State, move: Key): Send | undefined {
+  return sends?.sends[sends.ofMove[move] ?? -1];
+}
+
+export function sendWords(state: State, move: Key): string {
+  const send = sendOf(state, move);
+  if (!send) return "";
+  const part = (_: string, depth: string) => compass(move.charAt(Number(depth)));
+  const working = send.endsGame ? "" : (state.sends?.working.replace(/\{(\d)\}/g, part) ?? "");
+  return `${compass(move)} ${send.text}. ${working}`.trim();
+}
+
+export function SendPreview({ state, move, root }: { state: State; move: Key | null; root: Key }) {
+  const { level } = state.position;
+  const send = move === null ? undefined : sendOf(state, move);
+  if (move === null || !send || send.endsGame || level === 0) return null;
+  const square = (key: Key) => squareOf(key, level);
+  // A free move is drawn round all of its room, or as much of that as this picture holds.
+  const room = root.startsWith(send.target) ? root : send.target;
+  const isAimInView = send.aim.startsWith(root);
+  return (
+    <g class={send.handsOver ? "uttt-send uttt-danger" : "uttt-send"} data-target={send.target}>
+      {room.startsWith(root) && (
+        <Outlines
+          class="uttt-dashed"
+          squares={[square(room)]}
+          margin={room === root ? 0.015 : 0.058}
+        />
+      )}
+      {isAimInView && move.startsWith(root) && !move.startsWith(send.aim) && (
+        <Arrow from={square(move)} to={square(send.aim)} head={square(root).side * 0.028} />
+      )}
+    </g>
+  );
+}
+
+function Arrow({ from, to, head }: { from: Square; to: Square; head: number }) {
+  const [start, end] = [centre(from), centre(to)];
+  const length = Math.hypot(end.x - start.x, end.y - start.y);
+  const degrees = (Math.atan2(end.y - start.y, end.x - start.x) * 180) / Math.PI;
+  const tip = length - to.side * 0.2; // short of the middle cell, which it does not mean
+  const data = `M${from.side * 0.45} 0H${tip}m${-head} ${-head * 0.6}L${tip} 0l${-head} ${head * 0.6}`;
+  return (
+    <g transform={`translate(${start.x} ${start.y}) rotate(${degrees})`}>
+      <path class="uttt-outline uttt-halo" d={data} />
+      <path class="uttt-outline uttt-arrow" d={data} />
+    </g>
+  );
+}

@@ -1,0 +1,102 @@
+// What crosses the wire. widgets/wire.py builds the state, and widgets/actions.py reads the actions.
+
+/** A path with its indices run together: (4, 0) is "40", and the whole board is "". */
+export type Key = string;
+export type Player = "X" | "O";
+export type Owner = Player | "draw";
+
+export interface Position {
+  level: number;
+  /** One character for each cell, in the order of their keys: X, O or a dot. */
+  cells: string;
+  /** The decided grids. */
+  owners: Record<Key, Owner>;
+  legal: Key[];
+  target: Key;
+  turn: Player;
+  lastMove: Key | null;
+  winningLine: [number, number, number] | null;
+}
+
+export interface Send {
+  aim: Key;
+  target: Key;
+  isFree: boolean;
+  handsOver: boolean;
+  endsGame: boolean;
+  text: string;
+}
+
+export interface Failure {
+  text: string;
+  detail: string;
+}
+
+/** What one of the user's overlay functions returned. */
+export interface Layer {
+  name: string;
+  numbers: Record<Key, number>;
+  labels: Record<Key, string>;
+  failure: Failure | null;
+}
+
+export interface Line {
+  moves: Key[];
+  /** How many of the moves have been made. */
+  cursor: number;
+  /** By move number: the other moves that have been tried there. */
+  branches: Record<number, Key[]>;
+}
+
+export interface State {
+  revision: number;
+  position: Position;
+  status: [headline: string, rest: string];
+  news: string;
+  line: Line;
+  /** Indices into `playerMenu`. */
+  players: Record<Player, number>;
+  playerMenu: string[];
+  waitingFor: "human" | "agent" | "cell" | "play button" | "nobody";
+  /** Whether two agents are playing on, and should be slowed down to be watched. */
+  paced: boolean;
+  paused: boolean;
+  canUndo: boolean;
+  failure: Failure | null;
+  houseRules: { id: string; name: string; text: string; on: boolean }[];
+  earlierGames: string[];
+  resumeCode: string;
+  switches: { name: string; on: boolean }[];
+  sends: { ofMove: Record<Key, number>; sends: Send[]; working: string } | null;
+  threats: Record<Key, string> | null;
+  layers: Layer[];
+  isPainting: boolean;
+}
+
+export type Poll = { type: "think" | "paint" };
+
+export type Action =
+  | { type: "play"; move: Key }
+  | { type: "undo" | "redo" | "run" | "pause" | "step" }
+  | { type: "go"; number: number }
+  | { type: "move by"; offset: number }
+  | { type: "branch"; number: number; move: Key }
+  | { type: "player"; side: Player; choice: number }
+  | { type: "new game"; level: number; houseRules: string[] }
+  | { type: "restore"; index: number }
+  | { type: "switch"; index: number; on: boolean };
+
+export interface Reply {
+  nonce: string;
+  refusal: string;
+  failure: Failure | null;
+}
+
+export type Act = (action: Action) => void;
+
+/** The index of "human" in `playerMenu`. */
+export const HUMAN = 0;
+
+export function nameOfMover(state: State): string {
+  return state.playerMenu[state.players[state.position.turn]] ?? "";
+}

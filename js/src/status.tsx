@@ -1,0 +1,46 @@
+// The lines above the board, and the same news for screen readers.
+import { useEffect, useState } from "preact/hooks";
+import { nameOfMover, type State } from "./state";
+
+export function Status({ state, isLive }: { state: State; isLive: boolean }) {
+  const [headline, rest] = state.status;
+  const { owners, turn } = state.position;
+  const isThinking = isLive && (state.waitingFor === "agent" || state.waitingFor === "cell");
+  const houseRules = state.houseRules.filter((rule) => rule.on);
+  return (
+    <div class="uttt-header">
+      {houseRules.length > 0 && (
+        <p class="uttt-house-rules">
+          {houseRules.map((rule) => (
+            <span key={rule.id} title={rule.text}>
+              House rule: {rule.name}
+            </span>
+          ))}
+        </p>
+      )}
+      <p class="uttt-status" data-waiting-for={state.waitingFor}>
+        <strong class={`uttt-ink-${owners[""] ?? turn}`}>{headline}</strong> {rest}
+      </p>
+      <p class="uttt-news">
+        <span>{state.news && `${state.news}.`}</span>{" "}
+        {isThinking && <span class="uttt-thinking">{nameOfMover(state)} is thinking…</span>}
+      </p>
+      <Announcer sentence={`${state.news && `${state.news}. `}${headline} ${rest}.`} />
+    </div>
+  );
+}
+
+/** A log, since a status would be overwritten by a quick reply before it had been read out. */
+function Announcer({ sentence }: { sentence: string }) {
+  const [entries, setEntries] = useState<{ id: number; sentence: string }[]>([]);
+  useEffect(() => {
+    setEntries((old) => [...old.slice(-3), { id: (old.at(-1)?.id ?? 0) + 1, sentence }]);
+  }, [sentence]);
+  return (
+    <div class="uttt-unseen" role="log" aria-live="polite" aria-label="Game news">
+      {entries.map((entry) => (
+        <p key={entry.id}>{entry.sentence}</p>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,8 @@
+"""The computer opponents. An agent is any function from a position to a move."""
+
+from .easy import Easy
+from .explanation import Explanation, ScoredMove
+from .hard import Hard
+from .medium import Medium
+
+__all__ = ["Easy", "Explanation", "Hard", "Medium", "ScoredMove"]

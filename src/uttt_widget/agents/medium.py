@@ -1,0 +1,41 @@
+"""Medium: rules of thumb about one move."""
+
+from ..core.lines import gaps
+from ..core.node import node_at
+from ..core.position import Position
+from ..core.threats import can_win_a_grid, is_free_move
+from ..core.vocabulary import OPPONENT, Path
+from .explanation import ScoredMove
+from .scoring import GAME, ScoringAgent
+
+WEIGHTS = {
+    "wins the game": GAME,
+    "wins a grid": 10,
+    "blocks": 4,
+    "two in a row": 2,
+    "hands over a grid": -8,
+    "gives a free move": -5,
+}
+
+
+class Medium(ScoringAgent):
+    """Wins, blocks and makes two in a row in the small board, and avoids obviously bad sends."""
+
+    def _score_moves(self, position: Position) -> list[ScoredMove]:
+        return [ScoredMove(move, rules_of_thumb(position, move)) for move in position.legal_moves]
+
+
+def rules_of_thumb(position: Position, move: Path) -> dict[str, float]:
+    """Return the weight of each thing that `move` does."""
+    me, after = position.turn, position.after(move)
+    board, cell = move[:-1], move[-1]
+    old, new = node_at(position._board, board), node_at(after._board, board)
+    does = {
+        "wins the game": after.result == me,
+        "wins a grid": old.owner is None and new.owner == me,
+        "blocks": old.owner is None and cell in gaps(old.owners, OPPONENT[me]),
+        "two in a row": new.owner is None and len(gaps(new.owners, me)) > len(gaps(old.owners, me)),
+        "hands over a grid": can_win_a_grid(after),
+        "gives a free move": is_free_move(after),
+    }
+    return {name: WEIGHTS[name] for name, is_true in does.items() if is_true}

@@ -1,0 +1,46 @@
+"""Errors, and the checks on arguments that several classes share."""
+
+import functools
+import inspect
+from collections.abc import Callable, Collection
+from typing import ParamSpec, TypeVar
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+class IllegalMoveError(ValueError):
+    """The move could be read, but the rules do not allow it now."""
+
+
+class NotationError(ValueError):
+    """The text or value could not be read as a move or a path."""
+
+
+def check_choice(name: str, value: object, choices: Collection[str]) -> None:
+    """Raise an error that lists the choices, unless `value` is one of them."""
+    if not (isinstance(value, str) and value in choices):
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+
+
+def check_level(level: object, limit: int, subject: str) -> None:
+    """Raise an error that names the limit, unless `level` is a whole number from 0 to `limit`."""
+    if isinstance(level, bool) or not isinstance(level, int):
+        raise TypeError(f"level must be a whole number from 0 to {limit}, not {level!r}")
+    if not 0 <= level <= limit:
+        raise ValueError(f"{subject} levels 0 to {limit}, not level {level}")
+
+
+def lists_its_keywords(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Return `function`, changed so that the error for a misspelt keyword lists the choices."""
+    choices = [name for name in inspect.signature(function).parameters if name != "self"]
+    title = function.__qualname__.removesuffix(".__init__")
+
+    @functools.wraps(function)
+    def checked(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        for name in kwargs:
+            if name not in choices:
+                raise TypeError(f"{title} has no option {name!r}. It takes: {', '.join(choices)}")
+        return function(*args, **kwargs)
+
+    return checked

@@ -1,0 +1,213 @@
+"""`Position`: one moment of a game, as an immutable value."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+from .errors import IllegalMoveError, NotationError, check_level, lists_its_keywords
+from .grid import Grid
+from .lines import majority
+from .node import Node, contents, empty_node, node_at, with_mark
+from .notation import Moves, PathLike, grid_name, moves_text, path_text, read_path, split_moves
+from .rules import STANDARD, Rules, next_target, open_cells, open_depth
+from .showable import Showable
+from .vocabulary import MAX_LEVEL, OPPONENT, Owner, Path, Player
+
+# The last move and the history before it. Positions share these links, so a move adds only one.
+History = tuple[Path, "History"] | None
+
+
+class Position(Showable):
+    """The marks on the board, whose turn it is, and where they must play.
+
+    A position never changes: `after(move)` returns a new one. Positions can be dictionary keys,
+    and two are equal however they were reached.
+    """
+
+    __slots__ = ("_board", "_history", "_legal_moves", "_level", "_rules", "_target", "_turn")
+
+    @lists_its_keywords
+    def __init__(self, level: int = 1, *, rules: Rules = STANDARD) -> None:
+        check_level(level, MAX_LEVEL, "Positions have")
+        if not isinstance(rules, Rules):
+            raise TypeError(f'rules must be a Rules, such as Rules(tie="majority"), not {rules!r}')
+        self._level = level
+        self._rules = rules
+        self._board = empty_node(level)
+        self._turn: Player = "X"
+        self._target: Path = ()
+        self._history: History = None
+        self._legal_moves: tuple[Path, ...] | None = None
+
+    @staticmethod
+    @lists_its_keywords
+    def from_moves(moves: Moves, *, level: int = 1, rules: Rules = STANDARD) -> Position:
+        """Return the position after `moves`: text such as "C/NW NW/C", or a list of moves."""
+        return _rebuild(moves, level, rules)
+
+    @property
+    def level(self) -> int:
+        """0 is Tic-Tac-Toe, 1 is Ultimate Tic-Tac-Toe, 2 is nine of those, and so on."""
+        return self._level
+
+    @property
+    def rules(self) -> Rules:
+        """The house rules."""
+        return self._rules
+
+    @property
+    def grid(self) -> Grid:
+        """The whole board, as nine parts to recurse over."""
+        return Grid._view(self._board, ())
+
+    @property
+    def turn(self) -> Player:
+        """Who moves next: "X" or "O"."""
+        return self._turn
+
+    @property
+    def target(self) -> Path:
+        """The path of the grid to play in. () means anywhere."""
+        return self._target
+
+    @property
+    def last_move(self) -> Path | None:
+        """The move that led here, or None at the start."""
+        return self._history[0] if self._history else None
+
+    @property
+    def result(self) -> Owner:
+        """How the game ended: "X", "O" or "draw". None while it goes on."""
+        return self._board.owner
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the game has ended."""
+        return self._board.owner is not None
+
+    @property
+    def legal_moves(self) -> tuple[Path, ...]:
+        """Every move allowed now, in sorted order. () once the game is over."""
+        if self._legal_moves is None:
+            if self._board.owner is not None:
+                return ()
+            grid = node_at(self._board, self._target)
+            self._legal_moves = tuple(open_cells(grid, self._target, self._rules))
+        return self._legal_moves
+
+    def owner(self, path: PathLike) -> Owner:
+        """Return who holds the cell or grid at `path`: "X", "O", "draw" or None."""
+        return node_at(self._board, read_place(path, self._level)).owner
+
+    def after(self, move: PathLike) -> Position:
+        """Return the position after `move`, a path such as (4, 0) or its text "C/NW"."""
+        path = read_path(move)
+        if not self._allows(path):
+            raise IllegalMoveError(self._why_not(path))
+        rules = self._rules
+        board = with_mark(self._board, path, self._turn)
+        if board.owner == "draw" and rules.tie == "majority" and self._level > 0:
+            board = Node(board.parts, board.owners, majority(board.owners), board.empty_cells)
+
+        child = object.__new__(Position)  # __init__ makes only empty boards
+        child._level = self._level
+        child._rules = rules
+        child._board = board
+        child._turn = OPPONENT[self._turn]
+        child._target = () if board.owner else next_target(board, path, rules)
+        child._history = (path, self._history)
+        child._legal_moves = None
+        return child
+
+    def _allows(self, move: Path) -> bool:
+        return (
+            self._board.owner is None
+            and len(move) == self._level + 1
+            and move[: len(self._target)] == self._target
+            and open_depth(self._board, move, self._rules) == len(move)
+        )
+
+    def _why_not(self, move: Path) -> str:
+        """Return the reason why `move` is not allowed, in a player's words."""
+        level = self._level
+        if self.is_over:
+            return f"The game is over: {_verdict(self.result)}"
+        if len(move) != level + 1:
+            example = (4,) * level + (0,)
+            return (
+                f"{move} is not a cell. At level {level} a move is a path of length {level + 1}, "
+                f'such as {example} or "{path_text(example)}"'
+            )
+        if move[: len(self._target)] != self._target:
+            return f"{self._turn} must play in {grid_name(self._target, level)}"
+        blocked = move[: open_depth(self._board, move, self._rules) + 1]
+        if self.owner(move):
+            return f"{path_text(move)} is already taken by {self.owner(move)}"
+        verdict = _verdict(self.owner(blocked))
+        return f"{path_text(move)} is in {grid_name(blocked, level)}, which is finished: {verdict}"
+
+    def _moves(self) -> tuple[Path, ...]:
+        moves, history = [], self._history
+        while history:
+            move, history = history
+            moves.append(move)
+        return tuple(reversed(moves))
+
+    def _identity(self) -> Hashable:
+        return (self._level, self._rules, self._turn, self._target, contents(self._board))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Position):
+            return NotImplemented
+        return self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __repr__(self) -> str:
+        options = f"level={self._level}"
+        if self._rules != STANDARD:
+            options += f", rules={self._rules!r}"
+        if self._history is None:
+            return f"Position({options})"
+        return f'Position.from_moves("{moves_text(self._moves())}", {options})'
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Pickle the moves as a flat tuple: a long history is nested too deeply for pickle.
+        return _rebuild, (self._moves(), self._level, self._rules)
+
+    def __deepcopy__(self, memo: object) -> Position:
+        return self  # it never changes, so there is nothing to protect
+
+
+def replay(start: Position, moves: Moves) -> Iterator[Position]:
+    """Yield the position after each move. An error says which move was wrong."""
+    position = start
+    for number, move in enumerate(split_moves(moves), start=1):
+        try:
+            position = position.after(move)
+        except (IllegalMoveError, NotationError) as error:
+            raise type(error)(f"Move {number}: {error}") from None
+        yield position
+
+
+def read_place(path: object, level: int) -> Path:
+    """Return `path` as a tuple, having checked that a board of `level` has such a grid or cell."""
+    place = read_path(path)
+    if len(place) > level + 1:
+        raise NotationError(
+            f"{place} is too long: level {level} has paths up to length {level + 1}"
+        )
+    return place
+
+
+def _rebuild(moves: Moves, level: int, rules: Rules) -> Position:
+    last = Position(level, rules=rules)
+    for position in replay(last, moves):
+        last = position
+    return last
+
+
+def _verdict(owner: Owner) -> str:
+    return "it is a draw" if owner == "draw" else f"{owner} has won"

@@ -1,0 +1,64 @@
+"""What a position offers at once. The overlays and the agents both ask these questions."""
+
+from functools import lru_cache
+
+from .lines import gaps
+from .node import Node, node_at
+from .position import Position
+from .rules import Rules, is_open
+from .vocabulary import Path, Player
+
+
+def threats(position: Position, player: Player, within: Path = ()) -> list[Path]:
+    """Return the open cells, in the open grid `within`, where `player` would win a grid."""
+    if position.is_over:
+        return []
+    inside = _threats(node_at(position._board, within), player, position.rules)
+    return [within + cell for cell in inside]
+
+
+def is_free_move(position: Position) -> bool:
+    """Return whether the player to move is not tied to one small board."""
+    return not position.is_over and len(position.target) < position.level
+
+
+def can_win_a_grid(position: Position) -> bool:
+    """Return whether the player to move has a legal move that wins a grid."""
+    if position.is_over:
+        return False
+    return bool(_threats(node_at(position._board, position.target), position.turn, position.rules))
+
+
+def game_winning_moves(position: Position) -> list[Path]:
+    """Return the legal moves that win the game at once, without trying every move."""
+    return [
+        move
+        for move in _deciding_cells(position._board, position.turn)
+        if position._allows(move) and position.after(move).result == position.turn
+    ]
+
+
+@lru_cache(maxsize=8192)
+def _threats(node: Node, player: Player, rules: Rules) -> tuple[Path, ...]:
+    if node.level == 0:  # a move that wins a larger grid always wins its own board first
+        cells = () if node.owner else gaps(node.owners, player)
+        return tuple((index,) for index in sorted(set(cells)))
+    return tuple(
+        (index, *cell)
+        for index, part in enumerate(node.parts)
+        if is_open(part, rules)
+        for cell in _threats(part, player, rules)
+    )
+
+
+def _deciding_cells(node: Node, player: Player) -> list[Path]:
+    """Return the few cells where a mark by `player` might decide `node`."""
+    if not node.parts:
+        return [()]
+    if node.owners.count(None) == 1:  # the last part decides the grid, if only as a draw
+        indices = [node.owners.index(None)]
+    else:
+        indices = sorted(set(gaps(node.owners, player)))
+    return [
+        (index, *cell) for index in indices for cell in _deciding_cells(node.parts[index], player)
+    ]

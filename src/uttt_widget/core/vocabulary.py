@@ -1,0 +1,21 @@
+"""The words that the rest of the code is written in."""
+
+from typing import Literal
+
+Player = Literal["X", "O"]
+Cell = Player | None
+Owner = Literal["X", "O", "draw"] | None  # None: empty, or not decided yet
+
+# A path names a grid or a cell by its index at each depth, outermost first.
+# () is the whole board, and a move is the path of a cell.
+#
+#     0 1 2      NW  N  NE
+#     3 4 5      W   C  E
+#     6 7 8      SW  S  SE
+Path = tuple[int, ...]
+
+PLAYERS: tuple[Player, Player] = ("X", "O")
+OPPONENT: dict[Player, Player] = {"X": "O", "O": "X"}
+
+MAX_LEVEL = 5  # 531,441 cells
+MAX_DRAWN_LEVEL = 3  # 6,561 cells. One level more, and a cell is two pixels wide

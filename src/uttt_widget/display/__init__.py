@@ -1,0 +1,1 @@
+"""Pictures that need no kernel: text boards, SVG, and a blank board to print."""

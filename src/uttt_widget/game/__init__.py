@@ -1,0 +1,1 @@
+"""The engine object: a tree of moves, and the two players."""

@@ -1,0 +1,287 @@
+"""`Game`: the engine object. It needs no browser and no kernel."""
+
+from __future__ import annotations
+
+import random
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+
+from ..agents.scoring import check_seed
+from ..core.errors import IllegalMoveError, check_level, lists_its_keywords
+from ..core.notation import Moves, PathLike, moves_text
+from ..core.position import Position, replay
+from ..core.rules import STANDARD, Rules
+from ..core.showable import Showable
+from ..core.vocabulary import MAX_DRAWN_LEVEL, Owner, Path, Player
+from ..overlays import Overlay, run_overlay
+from .players import HUMAN, PlayerChoice, ask, check_player, display_name, source_text
+from .tree import MoveTree
+
+# A board's clicks arrive on other threads than the cells' calls. One lock serves all games,
+# because linked boards change each other and could deadlock on two. No agent thinks under it.
+LOCK = threading.RLock()
+
+EARLIER_GAMES_KEPT = 10
+
+Change = Literal["human move", "agent move", "jump", "new game", "players", "control", "failure"]
+
+
+class Game(Showable):
+    """A game in progress: its moves with their variations, and who plays X and O.
+
+    `x` and `o` are each "human", "easy", "medium", "hard", or a function from a position to a move.
+    Only `play`, `step` and `finish` ever run an agent.
+    """
+
+    __slots__ = ("_callers", "_earlier", "_given_seed", "_on_change", "_players", "_tree")
+
+    @lists_its_keywords
+    def __init__(
+        self,
+        level: int = 1,
+        *,
+        rules: Rules = STANDARD,
+        x: PlayerChoice = HUMAN,
+        o: PlayerChoice = HUMAN,
+        seed: int | None = None,
+        moves: Moves = (),
+    ) -> None:
+        check_seed(seed)
+        self._given_seed = seed
+        self._players = {"X": check_player("x", x), "O": check_player("o", o)}
+        self._tree = self._new_tree(Position(level, rules=rules))
+        self._earlier: deque[MoveTree] = deque(maxlen=EARLIER_GAMES_KEPT)  # newest first
+        self._callers = 0  # calls from Python that are running an agent right now
+        self._on_change: Callable[[Change], None] | None = None  # set while a board shows the game
+        self.moves = moves
+
+    @property
+    def position(self) -> Position:
+        """The position at the current move."""
+        return self._tree.position
+
+    @property
+    def level(self) -> int:
+        """The recursion level."""
+        return self.position.level
+
+    @property
+    def rules(self) -> Rules:
+        """The house rules."""
+        return self.position.rules
+
+    @property
+    def result(self) -> Owner:
+        """How the game stands at the current move: "X", "O", "draw", or None if it goes on."""
+        return self.position.result
+
+    @property
+    def seed(self) -> int:
+        """The seed that replays this game: the one that you gave, or the one that was drawn."""
+        return self._tree.seed
+
+    @property
+    def x(self) -> PlayerChoice:
+        """Who plays X. Assign to it to change the player."""
+        return self._players["X"]
+
+    @x.setter
+    def x(self, player: PlayerChoice) -> None:
+        self._seat("X", player)
+
+    @property
+    def o(self) -> PlayerChoice:
+        """Who plays O. Assign to it to change the player."""
+        return self._players["O"]
+
+    @o.setter
+    def o(self, player: PlayerChoice) -> None:
+        self._seat("O", player)
+
+    @property
+    def moves(self) -> tuple[Path, ...]:
+        """The moves up to the current one. Assigning replays them all, or changes nothing."""
+        return self.position._moves()
+
+    @moves.setter
+    def moves(self, moves: Moves) -> None:
+        with LOCK:
+            positions = list(replay(self._tree.start, moves))
+            self._tree.cursor = 0
+            for position in positions:
+                self._tree.add(position)
+            self._changed("jump")
+
+    @property
+    def variations(self) -> tuple[tuple[Path, ...], ...]:
+        """Every line that has been played, from the start. Assign one to `moves` to go there."""
+        with LOCK:
+            return self._tree.variations()
+
+    def overlay(self, overlay: str | Overlay) -> dict[Path, Any]:
+        """Return "send-target", "levels", "threats" or your own function, as {path: value}."""
+        return run_overlay(overlay, self.position)
+
+    def play(self, move: PathLike) -> Position:
+        """Make your move, then the agent's reply if it has one. Return the new position."""
+        with self._in_control():
+            self._play_human(move)
+            self._run_agent()
+        return self.position
+
+    def step(self) -> Position:
+        """Make one move by the agent whose turn it is. Return the new position."""
+        if self.position.is_over:
+            raise ValueError("The game is over, so there is no move to make")
+        if not self._is_agents_turn():
+            raise ValueError(f"A human plays {self.position.turn}. Call play(move) instead")
+        with self._in_control():
+            self._run_agent()
+        return self.position
+
+    def finish(self) -> Position:
+        """Let two agents play to the end. Return the final position."""
+        if HUMAN in self._players.values() and not self.position.is_over:
+            raise ValueError('finish() needs an agent on both sides, as in x="easy", o="hard"')
+        with self._in_control():
+            while self._run_agent():
+                pass
+        return self.position
+
+    def undo(self) -> Position:
+        """Go back to a human's last turn, if there was one. Between agents, go back one move."""
+        with LOCK:
+            return self.go_to(self._undo_point())
+
+    def redo(self) -> Position:
+        """Go forward again to a human's next turn, or as far as the line goes."""
+        with LOCK:
+            later = range(self._tree.cursor + 1, self._tree.length)
+            return self.go_to(next(filter(self._is_stop, later), self._tree.length))
+
+    def go_to(self, number: int) -> Position:
+        """Go to the position after `number` moves of the current line. 0 is the empty board."""
+        with LOCK:
+            if type(number) is not int or not 0 <= number <= self._tree.length:
+                raise ValueError(f"This line has moves 0 to {self._tree.length}, not {number!r}")
+            if number != self._tree.cursor:
+                self._tree.cursor = number
+                self._changed("jump")
+            return self.position
+
+    @lists_its_keywords
+    def reset(self, *, level: int | None = None, rules: Rules | None = None) -> Position:
+        """Start a new game between the same players. `restore` brings the old one back."""
+        with LOCK:
+            level = self.level if level is None else level
+            start = Position(level, rules=self.rules if rules is None else rules)
+            return self._switch_to(self._new_tree(start))
+
+    def restore(self, index: int = 0) -> Position:
+        """Return to a game that was put aside: 0 is the latest. This one is put aside in turn."""
+        with LOCK:
+            if type(index) is not int or not 0 <= index < len(self._earlier):
+                raise ValueError(f"No earlier game {index!r}: there are {len(self._earlier)}")
+            return self._switch_to(self._earlier[index])
+
+    def __repr__(self) -> str:
+        options = [f"level={self.level}"]
+        if self.rules != STANDARD:
+            options.append(f"rules={self.rules!r}")
+        for side, player in self._players.items():
+            if player != HUMAN:
+                options.append(f"{side.lower()}={source_text(player)}")
+        if self._given_seed is not None:
+            options.append(f"seed={self._given_seed}")
+        if self.moves:
+            options.append(f'moves="{moves_text(self.moves)}"')
+        return f"Game({', '.join(options)})"
+
+    def _new_tree(self, start: Position) -> MoveTree:
+        # Not drawn from the `random` module's own generator, which belongs to the user.
+        drawn = random.Random().randrange(10**9)
+        return MoveTree(start, drawn if self._given_seed is None else self._given_seed)
+
+    def _switch_to(self, tree: MoveTree) -> Position:
+        if self._on_change:
+            check_level(tree.start.level, MAX_DRAWN_LEVEL, "A Board shows this game, and draws")
+        if tree in self._earlier:
+            self._earlier.remove(tree)
+        if self._tree.length:
+            self._earlier.appendleft(self._tree)
+        self._tree = tree
+        self._changed("new game")
+        return self.position
+
+    def _seat(self, side: Player, player: PlayerChoice) -> None:
+        with LOCK:
+            self._players[side] = check_player(side.lower(), player)
+            self._changed("players")
+
+    def _is_stop(self, number: int) -> bool:
+        """Return whether undo and redo stop after `number` moves."""
+        turn = self._tree.line[number].position.turn
+        return self._players[turn] == HUMAN or HUMAN not in self._players.values()
+
+    def _undo_point(self) -> int:
+        return next(filter(self._is_stop, reversed(range(self._tree.cursor))), self._tree.cursor)
+
+    def _is_agents_turn(self) -> bool:
+        return not self.position.is_over and self._players[self.position.turn] != HUMAN
+
+    def _play_human(self, move: PathLike) -> None:
+        with LOCK:
+            if self._is_agents_turn():
+                turn = self.position.turn
+                name = display_name(self._players[turn])
+                raise IllegalMoveError(f"{name} plays {turn} now. Call game.step() to let it move")
+            self._add(self.position.after(move), "human move")
+
+    def _agents_task(self) -> Callable[[], Position]:
+        """Return the work of choosing the next move, to be done outside the lock."""
+        player, position = self._players[self.position.turn], self.position
+        # A seed for each move, so that undoing or cancelling one does not alter those after it.
+        seed = f"{self.seed}:{self._tree.cursor}"
+        return lambda: ask(player, position, seed)
+
+    def _run_agent(self) -> bool:
+        """Make one move if it is an agent's turn, and return whether it was made."""
+        with LOCK:
+            if not self._is_agents_turn():
+                return False
+            task, position, players = self._agents_task(), self.position, dict(self._players)
+        try:
+            after = task()
+        except BaseException:
+            with LOCK:
+                self._changed("failure")
+            raise
+        with LOCK:
+            if self.position is not position or self._players != players:
+                return False  # someone used the board meanwhile
+            self._add(after, "agent move")
+            return True
+
+    def _add(self, after: Position, change: Change) -> None:
+        self._tree.add(after)
+        self._changed(change)
+
+    @contextmanager
+    def _in_control(self) -> Iterator[None]:
+        """Keep any board from starting the agent as well."""
+        try:
+            with LOCK:
+                self._callers += 1
+                self._changed("control")
+            yield
+        finally:
+            with LOCK:
+                self._callers -= 1
+                self._changed("control")
+
+    def _changed(self, change: Change) -> None:
+        if self._on_change:
+            self._on_change(change)

@@ -1,0 +1,81 @@
+"""Who plays a side: a human, one of our agents by name, or any function."""
+
+import functools
+import inspect
+import reprlib
+from collections.abc import Callable
+
+from ..agents import Easy, Hard, Medium
+from ..agents.scoring import ScoringAgent
+from ..core.errors import IllegalMoveError, NotationError, check_choice
+from ..core.notation import PathLike, path_text, read_path
+from ..core.position import Position
+
+Agent = Callable[[Position], PathLike]
+PlayerChoice = str | Agent
+
+HUMAN = "human"
+NAMED_AGENTS: dict[str, Callable[[], Agent]] = {"easy": Easy, "medium": Medium, "hard": Hard}
+NAMES = (HUMAN, *NAMED_AGENTS)
+
+
+def check_player(side: str, player: PlayerChoice) -> PlayerChoice:
+    """Return `player`, with a name in lower case, or say why it cannot play."""
+    if not callable(player):
+        name = player.strip().lower() if isinstance(player, str) else player
+        check_choice(f"{side}, unless it is a function,", name, NAMES)
+        return name
+    if isinstance(player, type):
+        raise TypeError(f"{side} is the class {player.__name__}. Pass {player.__name__}() instead")
+    if not _takes_one_argument(player):
+        raise TypeError(f"{display_name(player)} must take one argument, the position")
+    return player
+
+
+def display_name(player: object) -> str:
+    """Return what to call a player or a function on the screen."""
+    if isinstance(player, str):
+        return player.capitalize()
+    if isinstance(player, functools.partial):
+        return display_name(player.func)
+    return str(getattr(player, "__name__", type(player).__name__)).strip("<>")
+
+
+def source_text(player: PlayerChoice) -> str:
+    """Return a player as you would write it in a call: "hard", or my_agent."""
+    if isinstance(player, str):
+        return f'"{player}"'
+    return getattr(player, "__name__", None) or repr(player)
+
+
+def ask(player: PlayerChoice, position: Position, seed: str) -> Position:
+    """Return the position after the move that `player` chooses. An illegal one is an error."""
+    agent = NAMED_AGENTS[player]() if isinstance(player, str) else player
+    if isinstance(agent, ScoringAgent):
+        agent = agent._seeded(seed)
+    answer = agent(position)
+    name = display_name(player)
+    try:
+        move = read_path(answer)
+        return position.after(move)
+    except NotationError:
+        shown = reprlib.repr(answer)
+        raise NotationError(
+            f"{name} returned {shown}, which is not a move. Return one of position.legal_moves"
+        ) from None
+    except IllegalMoveError as error:
+        raise IllegalMoveError(
+            f"{name} chose {path_text(move)}, which is illegal. {error}"
+        ) from None
+
+
+def _takes_one_argument(function: Agent) -> bool:
+    try:
+        signature = inspect.signature(function, follow_wrapped=False)
+    except ValueError:  # some built-in functions do not say
+        return True
+    try:
+        signature.bind(None)
+    except TypeError:
+        return False
+    return True

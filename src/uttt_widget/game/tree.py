@@ -1,0 +1,65 @@
+"""Every line that has been tried in a game, and a cursor on one move."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ..core.position import Position
+from ..core.vocabulary import Path
+
+
+@dataclass(eq=False)
+class Step:
+    """A position, and the moves that have been tried from it."""
+
+    position: Position
+    children: dict[Path, Step] = field(default_factory=dict)
+    next: Step | None = None  # the child that was visited last, which is where redo goes
+
+
+class MoveTree:
+    """The tree of steps. `line` runs from its root, through the cursor, to a leaf."""
+
+    def __init__(self, start: Position, seed: int) -> None:
+        self.seed = seed  # behind every random choice that our agents make in this game
+        self.line = [Step(start)]
+        self.cursor = 0  # an index into `line`, and so the number of moves made
+
+    @property
+    def position(self) -> Position:
+        """The position at the cursor."""
+        return self.line[self.cursor].position
+
+    @property
+    def start(self) -> Position:
+        """The position before any move."""
+        return self.line[0].position
+
+    @property
+    def length(self) -> int:
+        """The number of moves in the line, those after the cursor included."""
+        return len(self.line) - 1
+
+    def add(self, after: Position) -> None:
+        """Move the cursor on to `after`, which is one move from here. No other line is lost."""
+        assert after.last_move is not None
+        here = self.line[self.cursor]
+        step = here.children.setdefault(after.last_move, Step(after))
+        self.cursor += 1
+        if step is here.next:
+            return
+        here.next = step
+        self.line[self.cursor :] = [step]
+        while self.line[-1].next:
+            self.line.append(self.line[-1].next)
+
+    def variations(self) -> tuple[tuple[Path, ...], ...]:
+        """Return the moves of every line, older branches first."""
+        lines = []
+        to_visit = [self.line[0]]  # a stack, since a long game is deeper than Python can recurse
+        while to_visit:
+            step = to_visit.pop()
+            to_visit += reversed(step.children.values())
+            if not step.children and step.position.last_move is not None:
+                lines.append(step.position._moves())
+        return tuple(lines)

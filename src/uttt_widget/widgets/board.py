@@ -1,0 +1,238 @@
+"""`Board`: a thin anywidget over one `Game`."""
+
+from __future__ import annotations
+
+import difflib
+import pathlib
+from typing import Any
+
+import anywidget
+import traitlets
+from IPython.display import display
+
+from ..core.errors import check_level
+from ..core.notation import PathLike
+from ..core.position import Position
+from ..core.vocabulary import MAX_DRAWN_LEVEL, Path
+from ..display.svg import to_svg
+from ..game.game import LOCK, Game
+from ..overlays import BUILT_IN, Overlay
+from .actions import perform
+from .driver import attach
+from .failures import describe_failure
+from .options import OverlayList, check_time_limit, game_for
+from .painter import Painter, overlay_name
+from .printing import printing_to
+from .wire import Json, game_state, sends_state, threats_state
+
+_STATIC = pathlib.Path(__file__).parent / "static"
+
+
+class Board(anywidget.AnyWidget):
+    """A clickable board. `Board(o="hard")` starts a game, and `Board(game)` shows an existing one.
+
+    It takes the options of `Game` (level, rules, x, o, seed, moves), and these:
+
+    overlays     "send-target", "levels", "threats", and functions from a position to
+                 {path: number or text}
+    time_limit   the seconds after which the board stops an agent or an overlay; None for no limit
+    layout       as for any ipywidget
+
+    `moves` and `overlays` are traits: assign to them, `observe` them or `link` them.
+    """
+
+    _esm = _STATIC / "board.js"
+    _css = _STATIC / "board.css"
+
+    moves: Any = traitlets.Any((), help="The moves up to the current one, as a tuple of paths.")
+    overlays: Any = OverlayList(help="The overlays that are switched on.")
+
+    # Python writes the first three, and the browser only the last.
+    _state = traitlets.Dict().tag(sync=True)
+    _reply = traitlets.Dict().tag(sync=True)
+    _printed = traitlets.Unicode().tag(sync=True)
+    _action = traitlets.Dict().tag(sync=True, echo_update=False)
+
+    def __init__(
+        self,
+        game: Game | None = None,
+        *,
+        overlays: Any = ("send-target",),
+        time_limit: float | None = 60,
+        layout: Any = None,
+        **options: Any,
+    ) -> None:
+        self._game = game_for(game, options)
+        check_level(self._game.level, MAX_DRAWN_LEVEL, "A Board shows")
+        self._time_limit = check_time_limit(time_limit)
+        self._is_open = False
+        self._is_switching = False
+        self._functions: list[Overlay] = []  # users' overlays that have a switch, on or off
+        self._last_nonce = None
+        super().__init__(overlays=overlays, **({} if layout is None else {"layout": layout}))
+        with LOCK:
+            self._driver = attach(self._game, self)
+            self._painter = Painter(self._driver.printed)
+            self._is_open = True
+            self._publish()
+            self._follow_moves()
+
+    @property
+    def game(self) -> Game:
+        """The engine object. Changes made through it show in every view at once."""
+        return self._game
+
+    @property
+    def position(self) -> Position:
+        """The position on show."""
+        return self._game.position
+
+    def play(self, move: PathLike) -> None:
+        """Make your move, then the agent's reply if it has one. Returns when both are made."""
+        self._game.play(move)
+
+    def close(self) -> None:
+        """Remove the board from the page, and stop its work. The game itself lives on."""
+        if getattr(self, "_is_open", False):  # __del__ also comes here when __init__ has raised
+            with LOCK:
+                self._is_open = False
+                self._painter.cancel()
+                self._driver.detach(self)
+        super().close()
+
+    # From Python to the browser.
+
+    def _publish(self) -> None:
+        if not self._is_open:
+            return
+        position, shown = self.position, self.overlays
+        self._painter.aim_at(position, [overlay for overlay in shown if callable(overlay)])
+        state = game_state(self._driver)
+        # Sends are slow at level 3, so skip them for a position that an agent is about to leave.
+        wants_sends = "send-target" in shown and state["waitingFor"] in ("human", "play button")
+        self._state = state | {
+            "switches": [
+                {"name": overlay_name(each) if callable(each) else each, "on": each in shown}
+                for each in self._switches()
+            ],
+            "sends": sends_state(position) if wants_sends else None,
+            "threats": threats_state(position) if "threats" in shown else None,
+            "layers": self._painter.layers,
+            "isPainting": self._painter.is_due,
+        }
+
+    def _switches(self) -> list[str | Overlay]:
+        return [*BUILT_IN, *self._functions]
+
+    # From the browser to Python.
+
+    def set_state(self, sync_data: Json) -> None:
+        """Receive traits from the browser."""
+        with LOCK:
+            super().set_state(sync_data)
+        # Not an observer, since those run inside the call above, and an agent must not think there.
+        if "_action" in sync_data and self._is_open:
+            self._answer(sync_data["_action"])
+
+    def _answer(self, action: Json) -> None:
+        with LOCK:
+            if action["nonce"] == self._last_nonce:  # sent again, because the reply was lost
+                self.send_state(["_state", "_reply"])
+                return
+            self._last_nonce = action["nonce"]
+        reply: Json = {"nonce": action["nonce"], "refusal": "", "failure": None}
+        try:
+            with printing_to(self._driver.printed, echo=True):  # echo keeps Output widgets working
+                reply["refusal"] = self._perform(action)
+        except Exception as error:
+            reply["failure"] = describe_failure("A callback", error)
+        finally:
+            with LOCK:
+                self._printed = self._driver.printed.text
+                self._reply = reply
+
+    def _perform(self, action: Json) -> str:
+        if action["type"] == "think":
+            self._driver.think(action["revision"], self._time_limit)
+        elif action["type"] == "paint":
+            if self._painter.paint(self._time_limit):
+                with LOCK:
+                    self._publish()
+        elif action["type"] == "switch":
+            self._switch(action["index"], action["on"])
+        else:
+            with LOCK:
+                return perform(self._driver, action)
+        return ""
+
+    def _switch(self, index: int, is_on: bool) -> None:
+        with LOCK:
+            overlay = self._switches()[index]
+            others = [each for each in self.overlays if each != overlay]
+            self._is_switching = True
+            try:
+                self.overlays = [*others, overlay] if is_on else others
+            finally:
+                self._is_switching = False
+
+    # The public traits.
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if not name.startswith("_") and not hasattr(type(self), name):
+            _refuse_a_slip(name)
+        with LOCK:
+            super().__setattr__(name, value)
+
+    @traitlets.validate("moves")
+    def _check_moves(self, proposal: Any) -> tuple[Path, ...]:
+        current = self._game.moves
+        if type(proposal.value) is tuple and proposal.value == current:
+            return current
+        game = self._game
+        return Position.from_moves(proposal.value, level=game.level, rules=game.rules)._moves()
+
+    @traitlets.observe("moves")
+    def _moves_changed(self, change: Any) -> None:
+        if self.moves != self._game.moves:
+            self._game.moves = self.moves
+
+    def _follow_moves(self) -> None:
+        self.moves = self._game.moves
+
+    @traitlets.observe("overlays")
+    def _overlays_changed(self, change: Any) -> None:
+        # A function switched off on the board keeps its switch. One removed in code does not.
+        kept = self._functions if self._is_switching else []
+        self._functions = kept + [
+            each for each in change.new if callable(each) and each not in kept
+        ]
+        self._publish()
+
+    # Where there is no live widget.
+
+    def __repr__(self) -> str:
+        return str(self._game)
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        bundle = super()._repr_mimebundle_(**kwargs)
+        assert bundle is not None
+        data, metadata = bundle
+        return data | {"text/plain": repr(self), "image/svg+xml": to_svg(self._game)}, metadata
+
+    def _ipython_display_(self, **kwargs: Any) -> None:
+        # ipywidgets 7 has a version of this method that would ignore the bundle above.
+        if not self._is_open:
+            display(self._game)
+            return
+        data, metadata = self._repr_mimebundle_()
+        display(data, metadata=metadata, raw=True)
+
+
+def _refuse_a_slip(name: str) -> None:
+    """Raise if setting this attribute would silently fail to do what the user surely meant."""
+    if name in ("x", "o"):
+        raise AttributeError(f"Players belong to the game: set board.game.{name}")
+    if name in ("level", "rules"):
+        raise AttributeError(f"That takes a new game: call board.game.reset({name}=...)")
+    if difflib.get_close_matches(name, ["moves", "overlays"], cutoff=0.8):
+        raise AttributeError(f"Board has no trait {name!r}. Its traits are moves and overlays")

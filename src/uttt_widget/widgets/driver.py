@@ -1,0 +1,153 @@
+"""What all the boards of one game share: the revision, the pause button and the agent's job."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+from ..core.position import Position
+from ..game.game import LOCK, Change, Game
+from ..game.players import HUMAN, NAMES, PlayerChoice, display_name
+from .failures import Failure, describe_failure
+from .job import Job
+from .printing import Transcript
+
+
+class Viewer(Protocol):
+    """What a driver needs of a board."""
+
+    def _publish(self) -> None: ...
+    def _follow_moves(self) -> None: ...
+
+
+_drivers: dict[Game, Driver] = {}
+
+
+def attach(game: Game, board: Viewer) -> Driver:
+    """Show `game` on one more board, and return its driver."""
+    if game not in _drivers:
+        _drivers[game] = Driver(game)
+    _drivers[game].boards.append(board)
+    return _drivers[game]
+
+
+class Driver:
+    """Runs the agents of a game that is on show, one job at a time."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.boards: list[Viewer] = []
+        self.revision = 0  # rises with each change, so that a click on an old picture is ignored
+        self.is_paused = self._is_looking_back()
+        self.failure: Failure | None = None
+        self.printed = Transcript()
+        self.player_menu: list[PlayerChoice] = list(NAMES)
+        self._one_move_wanted = False
+        self._job: Job[Position] | None = None
+        self._remember_players()
+        game._on_change = self._game_changed
+
+    def detach(self, board: Viewer) -> None:
+        """Forget a closed board. With the last one, let go of the game."""
+        self.boards.remove(board)
+        if not self.boards:
+            self._cancel_job()
+            self.game._on_change = None
+            del _drivers[self.game]
+
+    @property
+    def is_agent_due(self) -> bool:
+        """Whether the front end should poll `think`."""
+        is_wanted = self._one_move_wanted or not self.is_paused
+        return is_wanted and self.game._is_agents_turn() and not self.game._callers
+
+    @property
+    def is_stepping(self) -> bool:
+        """Whether the agents are paused but for one move."""
+        return self._one_move_wanted
+
+    def run(self) -> None:
+        """Let the agents play."""
+        self.is_paused = False
+        self._start_afresh()
+
+    def pause(self) -> None:
+        """Stop the agents, and drop any move that one is thinking about."""
+        self.is_paused = True
+        self._start_afresh()
+
+    def step(self) -> None:
+        """Let an agent make one move."""
+        if not self._one_move_wanted:  # asking twice must not restart a slow agent
+            self.is_paused = True
+            self._start_afresh(one_move_wanted=True)
+
+    def think(self, revision: int, seconds: float | None) -> None:
+        """Start the agent's job if need be, and make its move if that is ready."""
+        with LOCK:
+            if revision != self.revision or not self.is_agent_due:
+                return
+            job = self._job = self._job or Job(self.game._agents_task(), seconds, self.printed)
+        is_ready = job.poll()
+        with LOCK:
+            if is_ready and job is self._job:  # a cancelled job's move must never land
+                self._commit(job)
+
+    def _commit(self, job: Job[Position]) -> None:
+        try:
+            after = job.result()
+        except BaseException as error:
+            turn = self.game.position.turn
+            name = display_name(self.game._players[turn])
+            self.is_paused = True
+            self._start_afresh(failure=describe_failure(f"{name}, playing {turn},", error))
+        else:
+            self.game._add(after, "agent move")
+
+    def _game_changed(self, change: Change) -> None:
+        if change == "human move":
+            self.is_paused = False
+        elif change == "failure":
+            self.is_paused = True
+        elif change in ("new game", "players"):
+            self.is_paused = self._is_looking_back()
+        elif change == "jump":  # two agents stay paused until Play, even back at the last move
+            stays_paused = self.is_paused and HUMAN not in self.game._players.values()
+            self.is_paused = stays_paused or self._is_looking_back()
+        self._remember_players()
+        self._start_afresh()
+        self._tell_observers()
+
+    def _start_afresh(
+        self, *, one_move_wanted: bool = False, failure: Failure | None = None
+    ) -> None:
+        self._cancel_job()
+        self._one_move_wanted = one_move_wanted
+        self.failure = failure
+        self.revision += 1
+        for board in self.boards:
+            board._publish()
+
+    def _tell_observers(self) -> None:
+        """Update each board's `moves`. An observer that raises does not hold the others back."""
+        errors = []
+        for board in list(self.boards):
+            try:
+                board._follow_moves()
+            except Exception as error:
+                errors.append(error)
+        if errors:
+            raise errors[0]
+
+    def _cancel_job(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self._job = None
+
+    def _is_looking_back(self) -> bool:
+        return self.game._tree.cursor < self.game._tree.length
+
+    def _remember_players(self) -> None:
+        """Keep users' functions on the menu, so that picking another player can be reversed."""
+        for player in self.game._players.values():
+            if player not in self.player_menu:
+                self.player_menu.append(player)

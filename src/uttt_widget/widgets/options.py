@@ -1,0 +1,61 @@
+"""Checks on what is passed to `Board`. Left alone, traitlets lets mistakes pass."""
+
+import inspect
+import threading
+from collections.abc import Iterable
+from typing import Any
+
+import traitlets
+
+from ..game.game import Game
+from ..overlays import find_overlay
+
+_GAME_OPTIONS = list(inspect.signature(Game).parameters)
+_BOARD_OPTIONS = ["overlays", "time_limit", "layout"]
+
+
+def game_for(game: object, options: dict[str, Any]) -> Game:
+    """Return the game that was passed, or a new one made from `options`."""
+    for name in options:
+        if name not in _GAME_OPTIONS:
+            choices = ", ".join(_GAME_OPTIONS + _BOARD_OPTIONS)
+            raise TypeError(f"Board has no option {name!r}. It takes: {choices}")
+    if game is None:
+        return Game(**options)
+    if not isinstance(game, Game):
+        raise TypeError(
+            f"Board's first argument is a Game, not this {type(game).__name__}. Name other "
+            'options, as in Board(level=2, o="hard", moves=...). Grid(lists) draws nested lists'
+        )
+    if options:
+        raise TypeError(f"Pass a game or its options, not both: {', '.join(options)}")
+    return game
+
+
+def check_time_limit(seconds: object) -> float | None:
+    """Return a time limit as threads can wait for it."""
+    if seconds is None:
+        return None
+    if not isinstance(seconds, int | float) or not seconds > 0:
+        raise ValueError(
+            f"time_limit must be a positive number of seconds or None, not {seconds!r}"
+        )
+    return min(seconds, threading.TIMEOUT_MAX)
+
+
+class OverlayList(traitlets.Any):
+    """A trait that holds a list of overlays, each a name or a function."""
+
+    def validate(self, obj: Any, value: Any) -> list[Any]:
+        """Return the overlays as a list without repeats. A lone one needs no brackets."""
+        is_lone = isinstance(value, str | dict) or not isinstance(value, Iterable)
+        overlays = []
+        for overlay in [] if value is None else [value] if is_lone else value:
+            find_overlay(overlay)
+            if overlay not in overlays:
+                overlays.append(overlay)
+        return overlays
+
+    def __get__(self, obj: Any, cls: Any = None) -> Any:
+        # A copy, or `board.overlays += [...]` would change the old value and so go unnoticed.
+        return self if obj is None else list(super().__get__(obj, cls) or ())

@@ -1,0 +1,58 @@
+"""Catching what one thread prints. Prints from handlers and workers never reach a cell."""
+
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TextIO
+
+PRINTED_KEPT = 4000  # characters; older ones are dropped
+
+_STREAMS = ("stdout", "stderr")
+_guard = threading.Lock()
+_listeners: dict[int, tuple[Callable[[str], None], bool]] = {}  # by thread
+
+
+class Transcript:
+    """The end of what has been printed."""
+
+    def __init__(self) -> None:
+        self.text = ""
+
+    def write(self, text: str) -> None:
+        """Add to the transcript."""
+        self.text = (self.text + text)[-PRINTED_KEPT:]
+
+
+class _Router:
+    """Stands in for a stream. `contextlib.redirect_stdout` would take every thread's prints."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.stream = stream
+
+    def write(self, text: str) -> int:
+        listener, echo = _listeners.get(threading.get_ident(), (None, True))
+        if listener:
+            listener(text)
+        return self.stream.write(text) if echo else len(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+
+@contextmanager
+def printing_to(transcript: Transcript, *, echo: bool) -> Iterator[None]:
+    """Send this thread's prints to `transcript`; with `echo`, to their usual place as well."""
+    with _guard:
+        _listeners[threading.get_ident()] = (transcript.write, echo)
+        for name in _STREAMS:
+            if not isinstance(getattr(sys, name), _Router):
+                setattr(sys, name, _Router(getattr(sys, name)))
+    try:
+        yield
+    finally:
+        with _guard:
+            _listeners.pop(threading.get_ident(), None)
+            for name in _STREAMS:
+                if not _listeners and isinstance(getattr(sys, name), _Router):
+                    setattr(sys, name, getattr(sys, name).stream)

@@ -1,0 +1,225 @@
+"""A real JupyterLab in a real Chromium, for the tests, the benchmarks and the screenshots."""
+
+import itertools
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import textwrap
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE_MS = 20_000
+expect.set_options(timeout=PATIENCE_MS)
+
+BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+SETTINGS = {
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
+    "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
+}
+
+IS_READY = """() => {
+    const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
+    return kernel?.connectionStatus === "connected" && kernel.status === "idle";
+}"""
+RUN_CELL = """([index, source]) => {
+    const notebook = jupyterapp.shell.currentWidget.content;
+    if (source !== null) notebook.model.cells.get(index).sharedModel.setSource(source);
+    notebook.activeCellIndex = index;
+    window.cellRun = jupyterapp.commands.execute("notebook:run-cell");
+}"""
+EVALUATE = """async (expression) => {
+    const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+    const request = { code: "", silent: true, user_expressions: { value: expression } };
+    return (await kernel.requestExecute(request).done).content.user_expressions.value;
+}"""
+
+
+def find_browser():
+    """Return the path of an installed Chromium, or None to use Playwright's own."""
+    return os.environ.get("UTTT_BROWSER") or next(
+        filter(None, map(shutil.which, BROWSER_NAMES)), None
+    )
+
+
+@contextmanager
+def running_lab(settings=None):
+    """Start JupyterLab in a temporary folder, and a browser to visit it."""
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_browser(), args=QUIET_BROWSER)
+        lab = Lab(Path(folder), browser, SETTINGS | (settings or {}))
+        try:
+            lab.wait_until_up()
+            yield lab
+        finally:
+            browser.close()
+            lab.server.terminate()
+            lab.server.wait(30)
+
+
+class Lab:
+    def __init__(self, folder, browser, settings):
+        self.folder, self.browser = folder, browser
+        self.token = secrets.token_hex(16)
+        self.numbers = itertools.count()
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{port}"
+        for plugin, values in settings.items():
+            file = folder / "settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(json.dumps(values))
+        own_folders = {
+            "JUPYTER_CONFIG_DIR": "config",
+            "JUPYTER_DATA_DIR": "data",
+            "JUPYTER_RUNTIME_DIR": "runtime",
+            "JUPYTERLAB_SETTINGS_DIR": "settings",
+            "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
+            "IPYTHONDIR": "ipython",
+        }
+        with (folder / "server.log").open("w") as log:
+            self.server = subprocess.Popen(
+                [
+                    *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
+                    *("--ip=127.0.0.1", f"--port={port}", f"--IdentityProvider.token={self.token}"),
+                    "--LabApp.expose_app_in_browser=True",
+                    "--LabApp.extension_manager=readonly",
+                ],
+                cwd=folder,
+                env=os.environ | {name: str(folder / sub) for name, sub in own_folders.items()},
+                stdout=log,
+                stderr=log,
+            )
+
+    def wait_until_up(self):
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        for _ in range(300):
+            try:
+                return direct.open(f"{self.url}/api", timeout=5).close()
+            except OSError:
+                time.sleep(0.2)
+        raise RuntimeError("JupyterLab did not start:\n" + (self.folder / "server.log").read_text())
+
+    @contextmanager
+    def notebook(self, copy_of=None, *, width=1280, height=1100, **browser_options):
+        """Open a notebook of three empty cells, or a copy of a file, with a kernel of its own."""
+        name = f"notebook{next(self.numbers)}"
+        if copy_of:
+            shutil.copy(copy_of, self.folder / f"{name}.ipynb")
+        else:
+            cells = [nbformat.v4.new_code_cell() for _ in range(3)]
+            metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+            content = nbformat.v4.new_notebook(cells=cells, metadata=metadata)
+            nbformat.write(content, self.folder / f"{name}.ipynb")
+        viewport = {"width": width, "height": height}
+        with self.browser.new_context(viewport=viewport, **browser_options) as context:
+            context.set_default_timeout(PATIENCE_MS)
+            notebook = Notebook(context.new_page())
+            notebook.page.goto(
+                f"{self.url}/lab/workspaces/{name}/tree/{name}.ipynb?token={self.token}"
+            )
+            notebook.wait_until_ready()
+            notebook.page.evaluate("jupyterapp.shell.collapseLeft()")
+            yield notebook
+            notebook.page.evaluate(
+                "jupyterapp.serviceManager.sessions.stopIfNeeded('%s.ipynb')" % name
+            )
+
+
+class Notebook:
+    def __init__(self, page):
+        self.page = page
+        self.errors = []
+        page.on("pageerror", lambda error: self._note_error(f"{error.message} {error.stack}"))
+        page.on("console", self._note_message)
+
+    def _note_message(self, message):
+        if message.type == "error":
+            self._note_error(f"{message.text} {message.location['url']}")
+
+    def _note_error(self, text):
+        # anywidget loads our bundle from a blob: address. JupyterLab logs errors of its own too.
+        if any(sign in text for sign in ("blob:", "anywidget", "uttt")):
+            self.errors.append(text)
+
+    def wait_until_ready(self):
+        self.page.wait_for_function(IS_READY, timeout=90_000)
+
+    def command(self, name, **arguments):
+        script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args); }"
+        self.page.evaluate(script, [name, arguments])
+
+    def start(self, code, cell=1):
+        """Start a cell running, with new code or with None for the code that it has."""
+        self.page.evaluate(RUN_CELL, [cell, code and textwrap.dedent(code).strip()])
+
+    def run(self, code, cell=1):
+        """Run a cell to its end, and return its output area."""
+        self.start(code, cell)
+        assert self.page.evaluate("window.cellRun"), self.output(cell).inner_text()
+        return self.output(cell)
+
+    def output(self, cell):
+        return self.page.locator(".jp-Notebook .jp-Cell").nth(cell).locator(".jp-OutputArea")
+
+    def show(self, code, cell=0):
+        """Run a cell that ends on a board, and return that board."""
+        output = self.run("from uttt_widget import *\n" + textwrap.dedent(code).strip(), cell)
+        return BoardView(output.locator(".uttt-board").first)
+
+    def value(self, expression):
+        """Return the value of an expression in the kernel, by way of JSON."""
+        answer = self.page.evaluate(
+            EVALUATE, f"__import__('json').dumps({expression}).encode().hex()"
+        )
+        assert answer["status"] == "ok", answer
+        return json.loads(bytes.fromhex(answer["data"]["text/plain"].strip("'")))
+
+    def set_theme(self, name):
+        self.command("apputils:change-theme", theme=f"JupyterLab {name}")
+        expect(self.page.locator("body")).to_have_attribute(
+            "data-jp-theme-name", f"JupyterLab {name}"
+        )
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+
+class BoardView:
+    """One board on the page."""
+
+    def __init__(self, root):
+        expect(root).to_be_visible()
+        self.root = root
+        self.status = root.locator(".uttt-status")
+        self.caption = root.locator(".uttt-caption")
+        self.notices = root.locator(".uttt-notices")
+        self.viewport = root.locator(".uttt-viewport")
+        self.playable = root.locator('[data-path][aria-disabled="false"]')
+        self.marked = root.locator('[data-path]:not([data-owner=""])')
+
+    def cell(self, key):
+        return self.root.locator(f'[data-path="{key}"]')
+
+    def button(self, name):
+        return self.root.get_by_role("button", name=name, exact=True)
+
+    def play(self, *keys):
+        """Click each cell once it can be played, and wait for its mark."""
+        for key in keys:
+            self.cell(key).click()
+            expect(self.cell(key)).not_to_have_attribute("data-owner", "")
+
+    def wait_for_turn(self):
+        """Wait for a human's turn or the end, and return the keys of the playable cells."""
+        self.root.locator('[data-waiting-for="human"], [data-waiting-for="nobody"]').wait_for()
+        return self.playable.evaluate_all("cells => cells.map(cell => cell.dataset.path)")
