@@ -34,13 +34,15 @@ def check_level(level: object, limit: int, subject: str) -> None:
 def lists_its_keywords(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Return `function`, changed so that the error for a misspelt keyword lists the choices."""
     choices = [name for name in inspect.signature(function).parameters if name != "self"]
-    title = function.__qualname__.removesuffix(".__init__")
 
     @functools.wraps(function)
     def checked(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         for name in kwargs:
             if name not in choices:
-                raise TypeError(f"{title} has no option {name!r}. It takes: {', '.join(choices)}")
+                title = type(args[0]) if function.__name__ == "__init__" else function
+                raise TypeError(
+                    f"{title.__name__} has no option {name!r}. It takes: {', '.join(choices)}"
+                )
         return function(*args, **kwargs)
 
     return checked

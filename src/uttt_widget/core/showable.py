@@ -8,6 +8,11 @@ class Showable:
 
     __slots__ = ()
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        # IPython would prefer a subclass's own __repr__ to a hook that it only inherits.
+        cls._repr_pretty_ = cls._repr_pretty_  # type: ignore[method-assign]
+
     # The imports wait until they are needed because `display` itself imports `core`.
 
     def __str__(self) -> str:
@@ -16,7 +21,8 @@ class Showable:
         return to_text(self)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
+        is_in_a_container = len(printer.stack) > 1
+        printer.text(repr(self) if is_in_a_container else str(self))
 
     def _repr_svg_(self) -> str | None:
         from ..display.svg import svg_if_drawable

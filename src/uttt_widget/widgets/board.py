@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import pathlib
 from typing import Any
 
@@ -10,17 +9,16 @@ import anywidget
 import traitlets
 from IPython.display import display
 
-from ..core.errors import check_level
 from ..core.notation import PathLike
 from ..core.position import Position
-from ..core.vocabulary import MAX_DRAWN_LEVEL, Path
+from ..core.vocabulary import Path
 from ..display.svg import to_svg
 from ..game.game import LOCK, Game
 from ..overlays import BUILT_IN, Overlay
 from .actions import perform
 from .driver import attach
 from .failures import describe_failure
-from .options import OverlayList, check_time_limit, game_for
+from .options import TRAITS_HINT, OverlayList, check_time_limit, game_for, refuse_a_slip
 from .painter import Painter, overlay_name
 from .printing import printing_to
 from .wire import Json, game_state, sends_state, threats_state
@@ -63,7 +61,6 @@ class Board(anywidget.AnyWidget):
         **options: Any,
     ) -> None:
         self._game = game_for(game, options)
-        check_level(self._game.level, MAX_DRAWN_LEVEL, "A Board shows")
         self._time_limit = check_time_limit(time_limit)
         self._is_open = False
         self._is_switching = False
@@ -179,9 +176,17 @@ class Board(anywidget.AnyWidget):
 
     def __setattr__(self, name: str, value: Any) -> None:
         if not name.startswith("_") and not hasattr(type(self), name):
-            _refuse_a_slip(name)
+            refuse_a_slip(name)
         with LOCK:
             super().__setattr__(name, value)
+
+    def observe(self, handler: Any, names: Any = traitlets.All, type: Any = "change") -> None:
+        """Call `handler` whenever a trait changes: "moves" or "overlays"."""
+        for name in names if isinstance(names, list | tuple) else [names]:
+            # traitlets would accept any name, and the handler would simply never be called.
+            if isinstance(name, str) and not name.startswith("_") and not self.has_trait(name):
+                raise ValueError(f"Board has no trait {name!r}. {TRAITS_HINT}")
+        super().observe(handler, names, type)
 
     @traitlets.validate("moves")
     def _check_moves(self, proposal: Any) -> tuple[Path, ...]:
@@ -226,13 +231,3 @@ class Board(anywidget.AnyWidget):
             return
         data, metadata = self._repr_mimebundle_()
         display(data, metadata=metadata, raw=True)
-
-
-def _refuse_a_slip(name: str) -> None:
-    """Raise if setting this attribute would silently fail to do what the user surely meant."""
-    if name in ("x", "o"):
-        raise AttributeError(f"Players belong to the game: set board.game.{name}")
-    if name in ("level", "rules"):
-        raise AttributeError(f"That takes a new game: call board.game.reset({name}=...)")
-    if difflib.get_close_matches(name, ["moves", "overlays"], cutoff=0.8):
-        raise AttributeError(f"Board has no trait {name!r}. Its traits are moves and overlays")

@@ -1,5 +1,6 @@
 """Checks on what is passed to `Board`. Left alone, traitlets lets mistakes pass."""
 
+import difflib
 import inspect
 import threading
 from collections.abc import Iterable
@@ -7,11 +8,14 @@ from typing import Any
 
 import traitlets
 
+from ..core.errors import check_level
+from ..core.vocabulary import MAX_DRAWN_LEVEL
 from ..game.game import Game
 from ..overlays import find_overlay
 
 _GAME_OPTIONS = list(inspect.signature(Game).parameters)
 _BOARD_OPTIONS = ["overlays", "time_limit", "layout"]
+TRAITS_HINT = "Its traits are moves and overlays"
 
 
 def game_for(game: object, options: dict[str, Any]) -> Game:
@@ -21,6 +25,7 @@ def game_for(game: object, options: dict[str, Any]) -> Game:
             choices = ", ".join(_GAME_OPTIONS + _BOARD_OPTIONS)
             raise TypeError(f"Board has no option {name!r}. It takes: {choices}")
     if game is None:
+        check_level(options.get("level", 1), MAX_DRAWN_LEVEL, "A Board shows")
         return Game(**options)
     if not isinstance(game, Game):
         raise TypeError(
@@ -29,6 +34,7 @@ def game_for(game: object, options: dict[str, Any]) -> Game:
         )
     if options:
         raise TypeError(f"Pass a game or its options, not both: {', '.join(options)}")
+    check_level(game.level, MAX_DRAWN_LEVEL, "A Board shows")
     return game
 
 
@@ -41,6 +47,16 @@ def check_time_limit(seconds: object) -> float | None:
             f"time_limit must be a positive number of seconds or None, not {seconds!r}"
         )
     return min(seconds, threading.TIMEOUT_MAX)
+
+
+def refuse_a_slip(name: str) -> None:
+    """Raise if using this name as a trait would silently fail to do what the user surely meant."""
+    if name in ("x", "o"):
+        raise AttributeError(f"Players belong to the game: set board.game.{name}")
+    if name in ("level", "rules"):
+        raise AttributeError(f"That takes a new game: call board.game.reset({name}=...)")
+    if difflib.get_close_matches(name, ["moves", "overlays"], cutoff=0.8):
+        raise AttributeError(f"Board has no trait {name!r}. {TRAITS_HINT}")
 
 
 class OverlayList(traitlets.Any):

@@ -1,0 +1,112 @@
+"""Slow, broken and interrupted agents."""
+
+import pytest
+from playwright.sync_api import expect
+
+# An agent that thinks until the test lets it go.
+GATED = """
+import threading
+gate, calls = threading.Event(), []
+def gated(position):
+    calls.append(threading.current_thread())
+    print("thinking about", position.last_move)
+    while not gate.is_set():
+        pass
+    return position.legal_moves[0]
+board = Board(o=gated)
+"""
+
+
+@pytest.fixture
+def thinking(notebook):
+    """A board on which a human has moved, and the agent is thinking."""
+    board = notebook.show(GATED + "board")
+    board.play("44")
+    expect(board.root.locator(".uttt-printed")).to_contain_text("thinking about (4, 4)")
+    return board
+
+
+def is_cancelled(notebook):
+    return notebook.value("calls[0].join(5) or not calls[0].is_alive()")
+
+
+def test_the_humans_mark_comes_first(notebook, thinking):
+    expect(thinking.root).to_contain_text("gated is thinking")
+    expect(thinking.playable).to_have_count(0)
+    thinking.cell("40").click(force=True)
+    expect(thinking.root.get_by_role("alert")).to_have_text("It is O's turn, and gated plays O.")
+    notebook.run("gate.set()")
+    expect(thinking.cell("40")).to_have_attribute("data-owner", "O")
+    assert notebook.value("len(calls)") == 1
+
+
+def test_undo_while_it_thinks(notebook, thinking):
+    thinking.button("Undo").click()
+    expect(thinking.marked).to_have_count(0)
+    assert is_cancelled(notebook)
+    notebook.run("gate.set()")
+    thinking.play("88")
+    expect(thinking.marked).to_have_count(2)
+    assert notebook.value("board.game.variations") == [[[4, 4]], [[8, 8], [8, 0]]]
+
+
+@pytest.mark.parametrize("code", ["board.game.reset()", 'board.game.o = "human"', "board.close()"])
+def test_other_changes_cancel_it_too(notebook, thinking, code):
+    notebook.run(code)
+    assert is_cancelled(notebook)
+    assert len(notebook.value("board.game.moves")) <= 1
+
+
+def test_a_slow_agent_can_be_stopped(notebook, thinking):
+    expect(thinking.notices).to_contain_text("gated is taking a while")
+    thinking.button("Stop it").click()
+    expect(thinking.notices).to_contain_text("gated is paused")
+    assert is_cancelled(notebook)
+    notebook.run("gate.set()")
+    thinking.button("Let it move").click()
+    expect(thinking.marked).to_have_count(2)
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("return 1 / 0", "ZeroDivisionError: division by zero"),
+        ("return (0, 0)", "mine chose NW/NW, which is illegal. O must play in the centre board"),
+        ("return None", "mine returned None"),
+        ("raise SystemExit('<b>bye</b>')", "SystemExit: <b>bye</b>"),
+        ("return mine(position)", "RecursionError"),
+        ("while True: print('again')", "was stopped after 1 s"),
+    ],
+)
+def test_a_broken_agent_gets_a_message_and_the_game_survives(notebook, body, message):
+    board = notebook.show(f"def mine(position):\n    {body}\nBoard(o=mine, time_limit=1)")
+    board.play("44")
+    expect(board.notices).to_contain_text(message)
+    expect(board.button("Try again")).to_be_visible()
+    board.root.get_by_label("O player").select_option(label="Easy")
+    expect(board.marked).to_have_count(2)
+    expect(board.notices).to_be_empty()
+
+
+def test_a_call_from_a_cell_runs_the_agent_once(notebook):
+    board = notebook.show(GATED + "board")
+    notebook.start('threading.Timer(1, gate.set).start(); board.play("C/C")')
+    expect(board.marked).to_have_count(2)
+    assert notebook.value("len(calls)") == 1
+
+
+def test_without_threads_the_agent_thinks_inline(notebook):
+    board = notebook.show("""
+        from unittest import mock
+        import threading
+        from uttt_widget.widgets import job
+        no_threads = mock.patch.object(job, "threading", mock.Mock(wraps=threading))
+        no_threads.start().Thread.side_effect = RuntimeError("can't start new thread")
+        Board(o="hard")
+    """)
+    try:
+        board.play("44")
+        expect(board.marked).to_have_count(2)
+        assert notebook.value("job.threading.Thread.call_count") == 1
+    finally:
+        notebook.run("no_threads.stop()")

@@ -1,0 +1,71 @@
+"""Accessibility, themes, motion and paper."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from uttt_widget import save_blank_board
+
+from ..support import ROOT
+
+AXE = ROOT / "js" / "node_modules" / "axe-core" / "axe.min.js"
+FINDINGS = """async (root) => (await axe.run(root)).violations
+    .filter((finding) => ["serious", "critical"].includes(finding.impact))
+    .map((finding) => [finding.id, finding.nodes[0].html, finding.nodes[0].failureSummary])"""
+
+CROWDED = """
+def broken(position):
+    print("hello")
+    raise ValueError("no")
+game = Game({level}, rules=Rules(tie="majority"), x="medium", o="easy", seed=1)
+for _ in range(3 + 30 * {level}): game.step()
+game.undo(); game.x, game.o = "hard", broken
+game.moves = [*game.moves, game.position.legal_moves[-1]]
+Board(game, overlays=["send-target", "levels", "threats", lambda p: dict.fromkeys(p.legal_moves, 1)])
+"""
+
+
+@pytest.fixture(params=["Light", "Dark"])
+def theme(request, notebook):
+    notebook.set_theme(request.param)
+    yield request.param
+    notebook.set_theme("Light")
+
+
+def test_axe_finds_nothing_serious(notebook, theme):
+    notebook.page.evaluate(AXE.read_text(encoding="utf-8"))
+    for level, panel in [(0, "Rules"), (1, "New game"), (2, "Rules")]:
+        board = notebook.show(CROWDED.format(level=level))
+        board.button(panel).click()
+        expect(board.notices).to_contain_text("ValueError")
+        assert board.root.evaluate(FINDINGS) == []
+    paper = {"Light": "rgb(255, 255, 255)", "Dark": "rgb(22, 24, 28)"}[theme]
+    expect(board.root).to_have_css("background-color", paper)
+
+
+def test_reduced_motion(notebook):
+    world = notebook.show("Board(level=2)").root.locator(".uttt-world")
+    expect(world).not_to_have_css("transition-duration", "0s")
+    notebook.page.emulate_media(reduced_motion="reduce")
+    expect(world).to_have_css("transition-duration", "0s")
+    notebook.page.emulate_media(reduced_motion="null")
+
+
+def test_the_board_holds_still_during_play(notebook):
+    board = notebook.show('Board(moves="N/S S/N N/C C/N")')
+    before = board.viewport.bounding_box()
+    board.play("11")
+    assert board.viewport.bounding_box() == before
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+@pytest.mark.parametrize("level", range(3))
+def test_a_blank_board_prints_on_one_page(lab, tmp_path, level, paper):
+    with lab.browser.new_page() as page:
+        page.goto(save_blank_board(tmp_path / "board.svg", level=level).as_uri())
+        pdf = page.pdf(
+            format=paper, margin=dict.fromkeys(["top", "right", "bottom", "left"], "12mm")
+        )
+        assert page.evaluate("document.documentElement.getBBox().width") <= 180
+    assert len(re.findall(rb"/Type\s*/Page\b", pdf)) == 1

@@ -1,0 +1,123 @@
+"""Views, links, reloads, and a kernel that is busy or gone."""
+
+from playwright.sync_api import expect
+
+from .lab import BoardView
+
+
+def boards_in(notebook, count):
+    boards = notebook.output(0).locator(".uttt-board")
+    expect(boards).to_have_count(count)
+    return [BoardView(root) for root in boards.all()]
+
+
+def test_views_of_one_game_stay_in_step_and_share_one_agent(notebook):
+    notebook.show("""
+        calls = []
+        def counted(position):
+            calls.append(position)
+            return position.legal_moves[0]
+        board = Board(o=counted)
+        display(board, board, Board(board.game), Board())
+    """)
+    *views, other_game = boards_in(notebook, 4)
+    for turn, view in enumerate(views, start=1):
+        view.play(view.wait_for_turn()[-1])
+        for each in views:
+            expect(each.marked).to_have_count(2 * turn)
+    assert notebook.value("len(calls)") == 3
+    expect(other_game.marked).to_have_count(0)
+    notebook.run("board.game.undo();")
+    for each in views:
+        expect(each.marked).to_have_count(4)
+
+
+def test_linked_boards_in_a_layout(notebook):
+    notebook.show("""
+        import ipywidgets
+        one, other, label = Board(o="easy"), Board(), ipywidgets.Label()
+        ipywidgets.link((one, "moves"), (other, "moves"))
+        ipywidgets.dlink((one, "moves"), (label, "value"), lambda moves: f"{len(moves)} so far")
+        ipywidgets.VBox([label, ipywidgets.HBox([one, other])])
+    """)
+    one, other = boards_in(notebook, 2)
+    other.play("44")
+    expect(notebook.output(0)).to_contain_text("2 so far")
+    expect(other.marked).to_have_count(2)
+    one.button("Undo").click()
+    expect(other.marked).to_have_count(0)
+    left, right = one.viewport.bounding_box(), other.viewport.bounding_box()
+    assert left["width"] > 300
+    assert left["x"] + left["width"] <= right["x"]
+
+
+def test_what_an_observer_prints_or_raises_shows_on_the_board(notebook):
+    board = notebook.show("""
+        board = Board(o="easy")
+        board.observe(lambda change: print("saw", len(change.new)) or [][0], "moves")
+        board
+    """)
+    board.play("44")
+    expect(board.root.locator(".uttt-printed")).to_contain_text("saw 1 saw 2")
+    expect(board.notices).to_contain_text("A callback failed. IndexError")
+    expect(board.marked).to_have_count(2)
+
+
+def test_a_reloaded_page_plays_on(own_notebook):
+    board = own_notebook.show('board = Board(o="hard"); board')
+    board.play("44")
+    expect(board.marked).to_have_count(2)
+    own_notebook.command("docmanager:save")
+    own_notebook.page.reload()
+    own_notebook.wait_until_ready()
+    expect(board.marked).to_have_count(2)
+    board.play(board.wait_for_turn()[0])
+    expect(board.marked).to_have_count(4)
+
+
+def test_after_a_restart_the_board_says_so_and_offers_the_game(own_notebook):
+    board = own_notebook.show('Board(o="hard", rules=Rules(tie="majority"), moves="C/C C/N")')
+    own_notebook.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    expect(board.notices).to_contain_text("The kernel was restarted")
+    expect(board.playable).to_have_count(0)
+    own_notebook.wait_until_ready()
+    resumed = own_notebook.show(board.notices.locator("code").inner_text(), cell=1)
+    expect(resumed.root).to_contain_text("House rule: Majority wins")
+    resumed.play("10")
+    expect(resumed.marked).to_have_count(4)
+
+
+def test_a_kernel_that_crashed(own_notebook):
+    board = own_notebook.show("Board()")
+    own_notebook.start("import os; os._exit(1)")
+    own_notebook.page.locator(".jp-Dialog").get_by_role("button").click()
+    board.cell("44").click(force=True)
+    expect(board.notices).to_contain_text("The kernel was restarted")
+
+
+def test_a_busy_kernel_gets_a_message_and_the_move_lands_once(notebook):
+    board = notebook.show('board = Board(o="easy"); board')
+    # Holding the GIL stops every thread, so the kernel is busy with subshells or without.
+    notebook.start("import ctypes; print('busy', flush=True); ctypes.PyDLL(None).sleep(5)")
+    expect(notebook.output(1)).to_contain_text("busy")
+    board.cell("44").click()
+    expect(board.notices).to_contain_text("The kernel is busy")
+    board.button("Threats").click()
+    expect(board.marked).to_have_count(2)
+    expect(board.notices).to_be_empty()
+    assert notebook.value("board.overlays") == ["send-target"]
+
+
+def test_a_lost_message_is_sent_again(notebook):
+    board = notebook.show("""
+        board = Board(o="easy")
+        receive, messages = board._handle_msg, []
+        def lossy(message):
+            messages.append(message)
+            if len(messages) > 1:
+                receive(message)
+        board.comm.on_msg(lossy)
+        board
+    """)
+    board.play("44")
+    expect(board.marked).to_have_count(2)

@@ -1,0 +1,51 @@
+"""Helpers that several test files share."""
+
+import json
+import random
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from uttt_widget import Position, Rules
+
+ROOT = Path(__file__).parent.parent
+LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
+
+rule_sets = st.builds(
+    Rules,
+    won_boards=st.sampled_from(["closed", "open"]),
+    tie=st.sampled_from(["draw", "majority"]),
+    send=st.sampled_from(["reverse", "shift"]),
+    fallback=st.sampled_from(["anywhere", "parent"]),
+)
+seeds = st.integers(0, 2**32)
+
+
+def vectors(name):
+    """Return the rows of a file in tests/vectors, with their moves as paths."""
+    lines = (ROOT / "tests" / "vectors" / f"{name}.jsonl").read_text().splitlines()
+    return [row | {"moves": paths(row["moves"])} for row in map(json.loads, lines)]
+
+
+def paths(digits):
+    """Return "40 04" as [(4, 0), (0, 4)]."""
+    return [tuple(map(int, move)) for move in digits.split()]
+
+
+def random_game(seed, level=1, rules=None):
+    """Return every position of a game of random moves."""
+    generator = random.Random(seed)
+    positions = [Position(level, rules=rules or Rules())]
+    while positions[-1].legal_moves:
+        positions.append(positions[-1].after(generator.choice(positions[-1].legal_moves)))
+    return positions
+
+
+def first_position_where(condition, **options):
+    """Return the first position, in a fixed series of random games, that meets a condition."""
+    games = (random_game(seed, **options) for seed in range(3000))
+    return next(position for game in games for position in game if condition(position))
+
+
+def first_move(position):
+    return position.legal_moves[0]
