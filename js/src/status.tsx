@@ -18,13 +18,15 @@ export function Status({ state, isLive }: { state: State; isLive: boolean }) {
           ))}
         </p>
       )}
-      <p class="uttt-status" data-waiting-for={state.waitingFor}>
-        <strong class={`uttt-ink-${owners[""] ?? turn}`}>{headline}</strong> {rest}
-      </p>
-      <p class="uttt-news">
-        <span>{state.news && `${state.news}.`}</span>{" "}
-        {isThinking && <span class="uttt-thinking">{nameOfMover(state)} is thinking…</span>}
-      </p>
+      <div class="uttt-lines">
+        <p class="uttt-status" data-waiting-for={state.waitingFor}>
+          <strong class={`uttt-ink-${owners[""] ?? turn}`}>{headline}</strong> {rest}
+        </p>
+        <p class="uttt-news">
+          <span>{state.news && `${state.news}.`}</span>{" "}
+          {isThinking && <span class="uttt-thinking">{nameOfMover(state)} is thinking…</span>}
+        </p>
+      </div>
       <Announcer sentence={`${state.news && `${state.news}. `}${headline} ${rest}.`} />
     </div>
   );

@@ -18,10 +18,11 @@ from pathlib import Path
 import nbformat
 from playwright.sync_api import expect, sync_playwright
 
+from .chromium import find_browser
+
 PATIENCE_MS = 20_000
 expect.set_options(timeout=PATIENCE_MS)
 
-BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 SETTINGS = {
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -45,19 +46,12 @@ EVALUATE = """async (expression) => {
 }"""
 
 
-def find_browser():
-    """Return the path of an installed Chromium, or None to use Playwright's own."""
-    return os.environ.get("UTTT_BROWSER") or next(
-        filter(None, map(shutil.which, BROWSER_NAMES)), None
-    )
-
-
 @contextmanager
-def running_lab(settings=None):
+def running_lab():
     """Start JupyterLab in a temporary folder, and a browser to visit it."""
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_browser(), args=QUIET_BROWSER)
-        lab = Lab(Path(folder), browser, SETTINGS | (settings or {}))
+        lab = Lab(Path(folder), browser)
         try:
             lab.wait_until_up()
             yield lab
@@ -68,7 +62,7 @@ def running_lab(settings=None):
 
 
 class Lab:
-    def __init__(self, folder, browser, settings):
+    def __init__(self, folder, browser):
         self.folder, self.browser = folder, browser
         self.token = secrets.token_hex(16)
         self.numbers = itertools.count()
@@ -76,7 +70,7 @@ class Lab:
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{port}"
-        for plugin, values in settings.items():
+        for plugin, values in SETTINGS.items():
             file = folder / "settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(json.dumps(values))
@@ -132,9 +126,8 @@ class Lab:
             notebook.wait_until_ready()
             notebook.page.evaluate("jupyterapp.shell.collapseLeft()")
             yield notebook
-            notebook.page.evaluate(
-                "jupyterapp.serviceManager.sessions.stopIfNeeded('%s.ipynb')" % name
-            )
+            stop = "path => jupyterapp.serviceManager.sessions.stopIfNeeded(path)"
+            notebook.page.evaluate(stop, f"{name}.ipynb")
 
 
 class Notebook:

@@ -97,7 +97,9 @@ def hold(phone, locator):
 
 def test_a_whole_game_by_touch_on_a_phone(phone):
     board = phone.show('board = Board(o="hard", seed=2); board')
-    assert board.cell("44").bounding_box()["width"] >= 28
+    assert (
+        board.cell("44").bounding_box()["width"] >= 24
+    )  # the smallest target that WCAG 2.2 allows
     expect(board.caption).to_contain_text("Hold a lit cell", use_inner_text=True)
     hold(phone, board.cell("42"))
     expect(board.caption).to_contain_text("C/NE sends O to the top-right board")

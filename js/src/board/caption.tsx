@@ -57,6 +57,14 @@ function Hint({ state, view }: { state: State; view: Viewpoint }) {
       </p>
     );
   }
+  if (view.zoom.length < level - 1) {
+    return (
+      <p class="uttt-quiet">
+        Pick a grid in the overview to zoom in. Where the cells are tiny, a press on the board zooms
+        in too.
+      </p>
+    );
+  }
   if (!state.sends || level === 0 || legal.length === 0) return null;
   return (
     <p class="uttt-quiet">

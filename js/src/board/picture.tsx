@@ -6,6 +6,9 @@ import type { Key, Position } from "../state";
 import { centre, inset, SIZE, type Square, squareOf } from "./geometry";
 import { Marks, Outlines, ruling, tile } from "./shapes";
 
+/** With more grids than this in play, their outlines would hide the cells. */
+const MOST_OUTLINED = 81;
+
 interface Props {
   position: Position;
   /** The grid to draw. */
@@ -78,7 +81,7 @@ function drawPosition(position: Position, root: Key, depth: number) {
       ))}
       <Outlines
         class={litGrids.length > 9 ? "uttt-in-play uttt-many" : "uttt-in-play"}
-        squares={litGrids.map(square)}
+        squares={litGrids.length > MOST_OUTLINED ? [] : litGrids.map(square)}
         margin={0.022}
       />
       {lastMove?.startsWith(root) && (

@@ -123,8 +123,7 @@ function Label({
 }
 
 export function LayerLegends({ state }: { state: State }) {
-  const hasSwitch = state.layers.length > 0 || state.isPainting;
-  if (!hasSwitch) return null;
+  if (state.layers.length === 0 && !state.isPainting) return null;
   return (
     <p class="uttt-legend">
       {heatLayers(state.layers).map((layer, number) => {

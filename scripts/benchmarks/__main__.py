@@ -1,0 +1,22 @@
+"""Run the benchmarks: `python -m scripts.benchmarks`, or with the names of some."""
+
+import os
+import platform
+import sys
+
+from . import ladder, latency, speed, thinking, weight
+
+BENCHMARKS = {
+    module.__name__.rpartition(".")[2]: module
+    for module in (ladder, thinking, speed, latency, weight)
+}
+
+names = sys.argv[1:] or list(BENCHMARKS)
+if unknown := [name for name in names if name not in BENCHMARKS]:
+    sys.exit(f"No benchmark {unknown[0]!r}. There are: {', '.join(BENCHMARKS)}")
+
+print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+for name in names:
+    print(f"\n{name}: {BENCHMARKS[name].__doc__}")
+    for row in BENCHMARKS[name].rows():
+        print("|", " | ".join(row), "|", flush=True)

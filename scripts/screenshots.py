@@ -1,0 +1,30 @@
+"""Remake the pictures in docs/images from a real JupyterLab: `python -m scripts.screenshots`."""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.browser.lab import Notebook, running_lab
+
+IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+
+GAME_IN_PROGRESS = """
+game = Game({level}, x="medium", o="hard", seed={seed})
+for _ in range({moves}):
+    game.step()
+game.x = "human"
+Board(game, overlays={overlays})
+"""
+
+
+def shoot(notebook: Notebook, name: str, **options: object) -> None:
+    board = notebook.show(GAME_IN_PROGRESS.format(**options))
+    board.cell(board.wait_for_turn()[1]).hover()
+    expect(board.caption.locator(".uttt-pointed")).not_to_be_empty()
+    board.root.screenshot(path=IMAGES / f"{name}.png", animations="disabled")
+
+
+with running_lab() as lab, lab.notebook(device_scale_factor=1.5) as notebook:
+    shoot(notebook, "board", level=1, seed=4, moves=38, overlays=["send-target"])
+    notebook.set_theme("Dark")
+    shoot(notebook, "level-2", level=2, seed=2, moves=230, overlays=["send-target", "levels"])
