@@ -9,10 +9,10 @@ from tests.browser.lab import Notebook, running_lab
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 
 GAME_IN_PROGRESS = """
-game = Game({level}, x="medium", o="hard", seed={seed})
+game = Game({level}, x="medium", o="medium", seed={seed})
 for _ in range({moves}):
     game.step()
-game.x = "human"
+game.x, game.o = "human", "hard"
 Board(game, overlays={overlays})
 """
 

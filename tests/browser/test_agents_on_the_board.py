@@ -35,7 +35,7 @@ def test_the_humans_mark_comes_first(notebook, thinking):
     expect(thinking.playable).to_have_count(0)
     thinking.cell("40").click(force=True)
     expect(thinking.root.get_by_role("alert")).to_have_text("It is O's turn, and gated plays O.")
-    notebook.run("gate.set()")
+    notebook.run("try: board.play('C/N')\nexcept IllegalMoveError: gate.set()")
     expect(thinking.cell("40")).to_have_attribute("data-owner", "O")
     assert notebook.value("len(calls)") == 1
 

@@ -22,7 +22,8 @@ game = Game({level}, rules=Rules(tie="majority"), x="medium", o="easy", seed=1)
 for _ in range(3 + 30 * {level}): game.step()
 game.undo(); game.x, game.o = "hard", broken
 game.moves = [*game.moves, game.position.legal_moves[-1]]
-Board(game, overlays=["send-target", "levels", "threats", lambda p: dict.fromkeys(p.legal_moves, 1)])
+heat = lambda position: dict.fromkeys(position.legal_moves, 1)
+Board(game, overlays=["send-target", "levels", "threats", heat])
 """
 
 

@@ -6,7 +6,7 @@ import random
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any, Literal
 
 from ..agents.scoring import check_seed
@@ -127,8 +127,11 @@ class Game(Showable):
 
     def play(self, move: PathLike) -> Position:
         """Make your move, then the agent's reply if it has one. Return the new position."""
-        with self._in_control():
-            self._play_human(move)
+        with ExitStack() as until_done:
+            with LOCK:
+                after = self._after_human(move)  # first, so that a bad move disturbs nothing
+                until_done.enter_context(self._in_control())
+                self._add(after, "human move")
             self._run_agent()
         return self.position
 
@@ -232,13 +235,12 @@ class Game(Showable):
     def _is_agents_turn(self) -> bool:
         return not self.position.is_over and self._players[self.position.turn] != HUMAN
 
-    def _play_human(self, move: PathLike) -> None:
-        with LOCK:
-            if self._is_agents_turn():
-                turn = self.position.turn
-                name = display_name(self._players[turn])
-                raise IllegalMoveError(f"{name} plays {turn} now. Call game.step() to let it move")
-            self._add(self.position.after(move), "human move")
+    def _after_human(self, move: PathLike) -> Position:
+        if self._is_agents_turn():
+            turn = self.position.turn
+            name = display_name(self._players[turn])
+            raise IllegalMoveError(f"{name} plays {turn} now. Call game.step() to let it move")
+        return self.position.after(move)
 
     def _agents_task(self) -> Callable[[], Position]:
         """Return the work of choosing the next move, to be done outside the lock."""
