@@ -9,7 +9,7 @@ from tests.browser.lab import Notebook, running_lab
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 
 GAME_IN_PROGRESS = """
-game = Game({level}, x="medium", o="medium", seed={seed})
+game = Game({level}, x="medium", o="easy", seed={seed})
 for _ in range({moves}):
     game.step()
 game.x, game.o = "human", "hard"
@@ -25,6 +25,6 @@ def shoot(notebook: Notebook, name: str, **options: object) -> None:
 
 
 with running_lab() as lab, lab.notebook(device_scale_factor=1.5) as notebook:
-    shoot(notebook, "board", level=1, seed=4, moves=38, overlays=["send-target"])
+    shoot(notebook, "board", level=1, seed=683, moves=28, overlays=["send-target"])
     notebook.set_theme("Dark")
     shoot(notebook, "level-2", level=2, seed=2, moves=230, overlays=["send-target", "levels"])

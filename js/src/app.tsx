@@ -44,7 +44,7 @@ export function App({ channel }: { channel: Channel }) {
           <Players state={state} act={act} paceMs={paceMs} setPaceMs={setPaceMs} />
           <GameButtons state={state} act={act} root={root} />
           <Switches state={state} view={view} act={act} />
-          <MoveList line={state.line} isSettled={channel.isIdle} act={act} />
+          <MoveList line={state.line} destination={channel.destination} act={act} />
         </fieldset>
       </div>
     </div>

@@ -46,8 +46,9 @@ export class Channel {
     return this.model.get("_printed") as string;
   }
 
-  get isIdle(): boolean {
-    return this.queue.every(isPoll);
+  /** The move that the user has asked to go to, until Python has gone there. */
+  get destination(): number | undefined {
+    return this.queue.findLast((message) => message.type === "go")?.number;
   }
 
   subscribe(listener: () => void): () => void {
@@ -58,13 +59,12 @@ export class Channel {
   /** Send something that the user did, while they saw `revision`. */
   act(action: Action, revision: number): void {
     // Impatient clicks at a busy kernel must not all land when it comes back.
-    if (this.kernel === "busy" && !this.isIdle) return;
+    if (this.kernel === "busy" && !this.queue.every(isPoll)) return;
     if (action.type === "go") {
       this.queue = this.queue.filter((message, index) => index === 0 || message.type !== "go");
     }
     this.failure = null;
     this.enqueue(action, revision);
-    if (action.type === "go") this.notify(); // the slider watches `isIdle`
   }
 
   /** Ask after background work, unless the line is in use. */

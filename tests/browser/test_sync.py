@@ -95,11 +95,15 @@ def test_a_kernel_that_crashed(own_notebook):
     expect(board.notices).to_contain_text("The kernel was restarted")
 
 
-def test_a_busy_kernel_gets_a_message_and_the_move_lands_once(notebook):
+def test_a_busy_kernel_gets_a_message_and_the_move_lands_once(notebook, tmp_path):
     board = notebook.show('board = Board(o="easy"); board')
     # Holding the GIL stops every thread, so the kernel is busy with subshells or without.
-    notebook.start("import ctypes; print('busy', flush=True); ctypes.PyDLL(None).sleep(5)")
-    expect(notebook.output(1)).to_contain_text("busy")
+    sign = tmp_path / "busy"
+    notebook.start(f"import ctypes, os; os.mkdir({str(sign)!r}); ctypes.PyDLL(None).sleep(5)")
+    for _ in range(400):
+        if sign.exists():
+            break
+        notebook.page.wait_for_timeout(50)
     board.cell("44").click()
     expect(board.notices).to_contain_text("The kernel is busy")
     board.button("Threats").click()

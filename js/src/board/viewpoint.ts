@@ -1,6 +1,6 @@
 // How one view looks at the game: its zoom, how far it is collapsed, and the cell pointed at.
 // None of this is sent to Python, so two views of one game can differ.
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Key, State } from "../state";
 
 /** Long enough to see a mark land before the view moves on. */
@@ -24,18 +24,20 @@ export interface Viewpoint {
 
 export function useViewpoint(state: State): Viewpoint {
   const { level, target } = state.position;
-  const [wantedZoom, zoomTo] = useState(target);
+  const [wantedZoom, setZoom] = useState(target);
   const [isFollowing, setFollowing] = useState(true);
   const [collapsedTo, collapseTo] = useState<number | null>(null);
   const [pointed, point] = useState<Key | null>(null);
 
+  const followTimer = useRef(0);
+
   // While an agent answers a human, stay on the human's move.
   const isSettled = state.paced || !["agent", "cell"].includes(state.waitingFor);
   // `lastMove` is listed so that each new move ends a zoom made by hand.
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!isFollowing || !isSettled || level < 2) return;
-    const timer = window.setTimeout(() => zoomTo(target), FOLLOW_DELAY_MS);
-    return () => window.clearTimeout(timer);
+    followTimer.current = window.setTimeout(() => setZoom(target), FOLLOW_DELAY_MS);
+    return () => window.clearTimeout(followTimer.current);
   }, [isFollowing, isSettled, level, target, state.position.lastMove]);
 
   const showsLevels = state.switches.some(({ name, on }) => name === "levels" && on);
@@ -43,7 +45,10 @@ export function useViewpoint(state: State): Viewpoint {
   return {
     // Never closer than nine by nine squares, so that a send can be seen in its surroundings.
     zoom: wantedZoom.slice(0, Math.max(0, depth - 2)),
-    zoomTo,
+    zoomTo(key) {
+      window.clearTimeout(followTimer.current); // the user has the last word
+      setZoom(key);
+    },
     isFollowing,
     setFollowing,
     depth,

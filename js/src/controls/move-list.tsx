@@ -1,6 +1,6 @@
 // The moves of the current line, the variations that leave it, and ways to go to any of them.
 import { Fragment } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { compass } from "../keys";
 import type { Act, Line } from "../state";
 import { Button, Icon } from "./button";
@@ -10,14 +10,14 @@ const REACH = 50;
 
 interface Props {
   line: Line;
-  /** Whether Python has answered all that was asked of it. */
-  isSettled: boolean;
+  /** Keeps the slider's thumb under the finger while Python catches up. */
+  destination: number | undefined;
   act: Act;
 }
 
 const sideOf = (number: number) => (number % 2 === 1 ? "X" : "O");
 
-export function MoveList({ line, isSettled, act }: Props) {
+export function MoveList({ line, destination, act }: Props) {
   const { moves, cursor } = line;
   const list = useRef<HTMLDivElement>(null);
 
@@ -47,7 +47,7 @@ export function MoveList({ line, isSettled, act }: Props) {
           <p class="uttt-quiet uttt-wide">Slide on for later moves</p>
         )}
       </div>
-      <Navigation line={line} isSettled={isSettled} act={act} />
+      <Navigation line={line} destination={destination} act={act} />
     </div>
   );
 }
@@ -90,12 +90,7 @@ function Branches({ number, line, act }: { number: number; line: Line; act: Act 
   );
 }
 
-function Navigation({ line: { moves, cursor }, isSettled, act }: Props) {
-  // The thumb stays under the finger while Python catches up.
-  const [dragged, setDragged] = useState<number | null>(null);
-  useEffect(() => {
-    if (isSettled) setDragged(null);
-  }, [isSettled]);
+function Navigation({ line: { moves, cursor }, destination, act }: Props) {
   const go = (number: number) => act({ type: "go", number });
   const moveBy = (offset: number) => act({ type: "move by", offset });
   const [isAtStart, isAtEnd] = [cursor === 0, cursor === moves.length];
@@ -112,11 +107,8 @@ function Navigation({ line: { moves, cursor }, isSettled, act }: Props) {
         aria-label="Move number"
         min={0}
         max={moves.length}
-        value={dragged ?? cursor}
-        onInput={(event) => {
-          setDragged(event.currentTarget.valueAsNumber);
-          go(event.currentTarget.valueAsNumber);
-        }}
+        value={destination ?? cursor}
+        onInput={(event) => go(event.currentTarget.valueAsNumber)}
       />
       <Button label="One move on" isOff={isAtEnd} onClick={() => moveBy(1)}>
         <Icon path="m6 3 5 5-5 5" />
