@@ -106,6 +106,8 @@ def test_without_a_live_widget_there_is_a_picture_and_a_text_board():
         (lambda: Board(overlays=[{(4, 4): 1}]), "not a function"),
         (lambda: Board(time_limit=0), "positive number of seconds"),
         (lambda: setattr(Board(), "o", "hard"), "set board.game.o"),
+        (lambda: Board().undo(), "use board.game.undo"),
+        (lambda: setattr(Board(), "time_limit", "long"), "positive number of seconds"),
         (lambda: setattr(Board(), "level", 2), "reset"),
         (lambda: setattr(Board(), "overlay", []), "moves and overlays"),
         (lambda: Board().observe(print, "move"), "moves and overlays"),

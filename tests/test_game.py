@@ -1,10 +1,12 @@
+import copy
+import pickle
 import random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from uttt_widget import Game, IllegalMoveError, NotationError, Position, Rules, agents
+from uttt_widget import Board, Game, IllegalMoveError, NotationError, Position, Rules, agents
 
 from .support import first_move, paths, rule_sets, seeds
 
@@ -155,6 +157,24 @@ def test_reset_can_be_taken_back():
     game.reset(), game.reset()
     assert game.restore(1) == Position.from_moves("C/C C/N")
     assert game.restore().last_move == (4, 4, 4)
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.copy, copy.deepcopy, lambda g: pickle.loads(pickle.dumps(g))]
+)
+def test_a_copy_is_whole_and_independent(duplicate):
+    game = Game(2, x="easy", o="easy", seed=1)
+    game.finish()
+    game.go_to(1)
+    game.moves = [game.moves[0], game.position.legal_moves[0]]
+    game.undo()
+    board = Board(game)
+    twin = duplicate(game)
+    assert (twin.variations, twin.moves, twin.seed) == (game.variations, game.moves, game.seed)
+    twin.redo()
+    assert len(twin.moves) == 2
+    twin.x = "human"
+    assert (len(game.moves), len(board.moves), game.x) == (1, 1, "easy")
 
 
 def test_repr_rebuilds_a_game():

@@ -33,6 +33,8 @@ def test_it_behaves_like_a_list():
         grid[9]
     with pytest.raises(TypeError, match=re.escape("grid[4][0]")):
         grid[4, 0]
+    with pytest.raises(TypeError, match=re.escape("position.owner('C')")):
+        grid["C"]
 
 
 def test_a_part_knows_its_path_and_equality_ignores_it():

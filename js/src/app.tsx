@@ -1,5 +1,5 @@
 // One view of a board: the stage on the left, and the controls beside or below it.
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { Caption } from "./board/caption";
 import { Overview } from "./board/overview";
 import { Stage } from "./board/stage";
@@ -9,6 +9,7 @@ import { GameButtons } from "./controls/game-buttons";
 import { MoveList } from "./controls/move-list";
 import { NORMAL_PACE_MS, Players } from "./controls/players";
 import { Switches } from "./controls/switches";
+import { useFocusKeeper } from "./focus";
 import { Notices } from "./notices";
 import { usePolling } from "./polling";
 import type { Act } from "./state";
@@ -18,10 +19,16 @@ export function App({ channel }: { channel: Channel }) {
   const { state } = channel;
   const root = useRef<HTMLDivElement>(null);
   const [paceMs, setPaceMs] = useState(NORMAL_PACE_MS);
-  const view = useViewpoint(state);
+  const view = useViewpoint(state, paceMs);
   const act: Act = (action) => channel.act(action, state.revision);
   const isLive = channel.kernel !== "gone";
+  const onFocusIn = useFocusKeeper(root);
   usePolling(channel, state, paceMs);
+
+  // The way out of full screen is among the controls, which a dead kernel turns off.
+  useEffect(() => {
+    if (!isLive && root.current?.matches(":fullscreen")) document.exitFullscreen();
+  }, [isLive]);
 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: these handlers only fence off the notebook
@@ -29,7 +36,7 @@ export function App({ channel }: { channel: Channel }) {
       class="uttt-board"
       ref={root}
       data-kernel={channel.kernel}
-      onFocusIn={suppressShortcuts}
+      onFocusIn={onFocusIn}
       onKeyDown={(event) => event.stopPropagation()}
     >
       <div class="uttt-main">
@@ -49,9 +56,4 @@ export function App({ channel }: { channel: Channel }) {
       </div>
     </div>
   );
-}
-
-/** JupyterLab looks for this on the focused element. Without it, "d d" deletes the notebook cell. */
-function suppressShortcuts(event: FocusEvent): void {
-  (event.target as Element).setAttribute("data-lm-suppress-shortcuts", "true");
 }

@@ -16,6 +16,7 @@ export default () => {
       return () => channel.close();
     },
     render({ el }: { el: HTMLElement }) {
+      el.classList.add("uttt-host");
       const draw = () => render(<App channel={channel} />, el);
       const unsubscribe = channel.subscribe(draw);
       draw();

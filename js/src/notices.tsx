@@ -36,7 +36,10 @@ function GameNotice({ state, act }: { state: State; act: Act }) {
   if (state.failure) {
     return (
       <FailureNotice {...state.failure}>
-        <span>The game is safe. Pick another player, undo, or</span>
+        <span>
+          The game is safe. If you edit the function, assign it again to board.game.
+          {state.position.turn.toLowerCase()}. Or pick another player, undo, or
+        </span>
         <Button onClick={() => act({ type: "run" })}>Try again</Button>
       </FailureNotice>
     );
@@ -62,7 +65,7 @@ function GameNotice({ state, act }: { state: State; act: Act }) {
     const { level } = state.position;
     return (
       <Notice>
-        <span>The game is over.</span>
+        <span>Game over. {state.status.join(" ")}.</span>
         <Button onClick={() => act({ type: "new game", level, houseRules })}>Play again</Button>
       </Notice>
     );

@@ -24,6 +24,7 @@ def test_undo_redo_and_variations(notebook):
 
 def test_the_slider_reaches_every_move_of_a_long_game(notebook):
     board = notebook.show('game = Game(2, x="easy", o="easy", seed=1); game.finish(); Board(game)')
+    expect(board.root.locator("[aria-current]")).to_be_in_viewport(ratio=0.9)
     board.root.get_by_label("Move number").fill("7")
     expect(board.marked).to_have_count(7)
     for _ in range(3):
@@ -107,3 +108,42 @@ def test_level_3_zooms_in_before_it_plays(notebook):
     target = notebook.value("board.position.target")
     expect(board.viewport).to_have_attribute("data-zoom", f"{target[0]}{target[1]}")
     expect(board.playable.first).to_be_visible()
+
+
+def test_fast_agents_are_watched_from_afar(notebook):
+    board = notebook.show('Board(level=2, x="easy", o="easy", seed=1)')
+    expect(board.viewport).not_to_have_attribute("data-zoom", "")
+    board.root.get_by_label("Speed").select_option(label="Fast")
+    expect(board.viewport).to_have_attribute("data-zoom", "")
+    assert board.marked.count() < 37  # before any free move could have zoomed out
+
+
+def test_a_button_that_goes_away_leaves_the_focus_on_the_board(notebook):
+    board = notebook.show('Board(o="easy", moves="C/C C/N", overlays=["levels"])')
+    focused_cell = board.root.locator("[data-path]:focus")
+    board.button("One move back").click()
+    board.button("Let it move").press("Enter")
+    expect(focused_cell).to_have_count(1)
+    board.button("See it as level 0").click()
+    board.button("Show the cells again").press("Enter")
+    expect(focused_cell).to_have_count(1)
+    board.button("New game").click()
+    board.button("Start").press("Escape")
+    expect(board.button("Start")).to_have_count(0)
+    expect(board.button("New game")).to_be_focused()
+
+
+def test_a_new_game_is_not_collapsed(notebook):
+    board = notebook.show('Board(moves="C/C", overlays=["levels"])')
+    for name in ("See it as level 0", "New game", "Start"):
+        board.button(name).click()
+    board.play("00")
+
+
+def test_an_edited_function_replaces_its_older_self(notebook):
+    board = notebook.show("def mine(p): return None\nboard = Board(x=mine); board")
+    expect(board.notices).to_contain_text("assign it again to board.game.x")
+    notebook.run("def mine(p): return (0, 0)\nboard.game.x = mine")
+    expect(board.marked).to_have_count(1)
+    options = board.root.get_by_label("X player").locator("option")
+    expect(options).to_have_text(["Human", "Easy", "Medium", "Hard", "mine"])

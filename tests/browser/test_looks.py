@@ -70,3 +70,23 @@ def test_a_blank_board_prints_on_one_page(lab, tmp_path, level, paper):
         )
         assert page.evaluate("document.documentElement.getBBox().width") <= 180
     assert len(re.findall(rb"/Type\s*/Page\b", pdf)) == 1
+
+
+def test_in_full_screen_the_controls_hold_still(notebook):
+    board = notebook.show('Board(o="hard", moves="C/C C/N")')
+    small = board.viewport.bounding_box()["width"]
+    board.button("Full screen").click()
+    notebook.page.wait_for_function("document.fullscreenElement")
+    assert board.viewport.bounding_box()["width"] > 1.3 * small
+    back = board.button("One move back")
+    before = back.bounding_box()
+    back.click()
+    expect(board.notices).to_contain_text("Hard is paused")
+    assert back.bounding_box() == before
+    board.button("Full screen").click()
+    notebook.page.wait_for_function("!document.fullscreenElement")
+
+
+def test_a_layout_sets_the_size(notebook):
+    board = notebook.show('Board(layout={"width": "1000px"})')
+    assert board.viewport.bounding_box()["width"] > 600

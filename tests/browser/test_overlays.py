@@ -54,13 +54,13 @@ def test_a_function_is_drawn_as_heat_and_labels(notebook):
     board = notebook.show("""
         def sizes(position):
             values = {move: move[1] / 2 for move in position.legal_moves}
-            return values | {"NW": "<img src=x>", (8, 8): float("inf"), (8, 7): None}
+            return values | {"NW": "<img/src=x>", (8, 8): float("inf"), (8, 7): None}
         board = Board(moves="C/C", overlays=[sizes]); board
     """)
     expect(board.root.locator(".uttt-heat > g")).to_have_count(8)
     expect(board.root.locator(".uttt-legend")).to_have_text("sizes 0 4")
     labels = board.root.locator(".uttt-label")
-    assert {"<img src=x>", "inf", "0.5"} <= set(labels.all_text_contents())
+    assert {"<img/src=x>", "inf", "0.5"} <= set(labels.all_text_contents())
     expect(board.root.locator("img")).to_have_count(0)
     board.play("41")
     expect(board.root.locator(".uttt-heat > g")).to_have_count(9)
@@ -81,3 +81,10 @@ def test_a_broken_or_endless_overlay_does_not_stop_play(notebook):
     expect(board.notices).to_contain_text("The overlay “broken” failed. ZeroDivisionError")
     board.play("44")
     expect(board.marked).to_have_count(2)
+
+
+def test_lambdas_are_told_apart(notebook):
+    board = notebook.show('Board(overlays=[lambda p: {"C/C": 1}, lambda p: {"C/N": 2}])')
+    expect(board.root.locator(".uttt-legend b")).to_have_text(["Your overlay", "Your overlay 2"])
+    board.button("Your overlay").click()
+    expect(board.root.locator(".uttt-legend b")).to_have_text(["Your overlay 2"])

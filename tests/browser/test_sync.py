@@ -49,6 +49,13 @@ def test_linked_boards_in_a_layout(notebook):
     left, right = one.viewport.bounding_box(), other.viewport.bounding_box()
     assert left["width"] > 300
     assert left["x"] + left["width"] <= right["x"]
+    notebook.page.set_viewport_size({"width": 1000, "height": 1100})
+    fits = "box => box.clientWidth < 950 && box.scrollWidth <= box.clientWidth"
+    try:
+        box = notebook.page.locator(".widget-hbox").element_handle()
+        notebook.page.wait_for_function(fits, arg=box)
+    finally:
+        notebook.page.set_viewport_size({"width": 1280, "height": 1100})
 
 
 def test_what_an_observer_prints_or_raises_shows_on_the_board(notebook):

@@ -1,6 +1,7 @@
 // The words under the board: about the cell that is pointed at, or why a click was refused.
 import { useEffect } from "preact/hooks";
 import type { Channel } from "../channel";
+import { Button } from "../controls/button";
 import { LayerLegends, layerWords } from "../overlays/layers";
 import { LevelsLegend, levelWords } from "../overlays/levels";
 import { sendWords } from "../overlays/send-target";
@@ -53,7 +54,8 @@ function Hint({ state, view }: { state: State; view: Viewpoint }) {
     const game = view.depth === 1 ? "one game of Tic-Tac-Toe" : `a game of level ${view.depth - 1}`;
     return (
       <p class="uttt-quiet">
-        Each square is a whole level-{level - view.depth} grid. Seen so, this is {game}.
+        Each square is a whole level-{level - view.depth} grid. Seen so, this is {game}.{" "}
+        <Button onClick={() => view.collapseTo(null)}>Show the cells again</Button>
       </p>
     );
   }

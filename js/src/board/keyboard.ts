@@ -73,6 +73,7 @@ export function useKeyboard(
     // A held Enter would play on and on, and Shift+Enter is meant for the notebook.
     const isSlip = key === "enter" && (event.repeat || event.shiftKey);
     if (command || isSlip) event.preventDefault();
+    if (command) stage.current?.scrollIntoView({ block: "nearest" });
     command?.();
   };
 

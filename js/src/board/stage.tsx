@@ -1,6 +1,5 @@
 // The main board: the picture, its overlays and its buttons, and what pointers do to them.
 import { useRef } from "preact/hooks";
-import { Button } from "../controls/button";
 import { HeatMaps, LayerLabels } from "../overlays/layers";
 import { LevelOutlines, LevelTags } from "../overlays/levels";
 import { SendPreview } from "../overlays/send-target";
@@ -98,7 +97,7 @@ export function Stage({ state, view, isLive, act }: Props) {
         <div class="uttt-world" style={placed(whole, frame)}>
           <Picture
             position={position}
-            root={zoom}
+            root={view.drawn}
             depth={depth}
             frame={whole}
             under={
@@ -125,11 +124,6 @@ export function Stage({ state, view, isLive, act }: Props) {
         </div>
       </div>
       {view.showsLevels && <LevelTags position={position} view={view} />}
-      {view.isCollapsed && (
-        <Button class="uttt-expand" onClick={() => view.collapseTo(null)}>
-          Show the cells again
-        </Button>
-      )}
     </div>
   );
 }

@@ -18,18 +18,25 @@ export function GameButtons(props: {
   const row = useRef<HTMLDivElement>(null);
   const toggle = (name: Panel) => setPanel(panel === name ? null : name);
 
+  const close = () => {
+    // The panel's buttons are about to go, and would take the focus with them.
+    row.current
+      ?.querySelector<HTMLElement>('[aria-expanded="true"]')
+      ?.focus({ preventScroll: true });
+    setPanel(null);
+  };
+
   const actAndClose: Act = (action) => {
     act(action);
-    setPanel(null);
-    // The panel's buttons are about to go, and would take the focus with them.
-    row.current?.querySelector<HTMLElement>("[aria-expanded]")?.focus({ preventScroll: true });
+    close();
   };
 
   const toggleFullScreen = () =>
     document.fullscreenElement ? document.exitFullscreen() : root.current?.requestFullscreen();
 
   return (
-    <div class="uttt-section">
+    // biome-ignore lint/a11y/noStaticElementInteractions: the key comes from a control inside
+    <div class="uttt-section" onKeyDown={(event) => event.key === "Escape" && close()}>
       <div class="uttt-row" ref={row}>
         <Button isOff={!state.canUndo} onClick={() => act({ type: "undo" })}>
           Undo

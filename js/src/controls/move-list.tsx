@@ -7,6 +7,8 @@ import { Button, Icon } from "./button";
 
 /** A level-3 game has thousands of moves, so the list holds only this many pairs each way. */
 const REACH = 50;
+/** How many rows are left in sight above the current move. */
+const ROWS_ABOVE = 2;
 
 interface Props {
   line: Line;
@@ -24,7 +26,7 @@ export function MoveList({ line, destination, act }: Props) {
   // Not scrollIntoView, which would scroll the notebook too.
   useEffect(() => {
     const current = list.current?.querySelector<HTMLElement>("[aria-current]");
-    list.current?.scrollTo(0, (current?.offsetTop ?? 0) - list.current.clientHeight / 2);
+    list.current?.scrollTo(0, current ? current.offsetTop - ROWS_ABOVE * current.offsetHeight : 0);
   }, [cursor]);
 
   const pairs = Array.from({ length: Math.ceil(moves.length / 2) }, (_, pair) => 2 * pair + 1);

@@ -7,7 +7,7 @@ import type { Key, Layer, State } from "../state";
 
 const HUES = 3;
 const [PALEST, DEEPEST] = [0.08, 0.7]; // text stays readable on both
-const LONGEST_LABEL = 12;
+const LONGEST_LABEL = 16;
 /** With more squares than this across the stage, text would be too small to read. */
 const MOST_DEPTHS_LABELLED = 3;
 
@@ -90,32 +90,35 @@ export function LayerLabels({ state: { layers, position }, view: { zoom, depth }
         <Label
           key={key}
           square={squareOf(key, position.level)}
-          lines={layers.flatMap((layer) => textAt(layer, key) ?? [])}
+          labels={layers.flatMap((layer) => textAt(layer, key) ?? [])}
           isOnCell={key.length === depth}
         />
       ));
   }, [layers, position.level, zoom, depth]);
 }
 
-function Label({
-  square,
-  lines,
-  isOnCell,
-}: {
-  square: Square;
-  lines: string[];
-  isOnCell: boolean;
-}) {
-  const { x, y } = centre(square);
-  const cut = (line: string) =>
-    line.length > LONGEST_LABEL ? `${line.slice(0, LONGEST_LABEL - 1)}…` : line;
-  const longest = Math.max(...lines.map((line) => cut(line).length));
-  const size = square.side * Math.min(isOnCell ? 0.36 : 0.2, 1.5 / longest, 0.8 / lines.length);
+/** Cut to length, and broken at the space nearest its middle if it is long. */
+function rowsOf(label: string): string[] {
+  const text = label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label;
+  const offCentre = (index: number) => Math.abs(index - (text.length - 1) / 2);
+  const spaces = [...text.matchAll(/ /g)].map((match) => match.index);
+  const [space] = spaces.sort((a, b) => offCentre(a) - offCentre(b));
+  return space && text.length > 6 ? [text.slice(0, space), text.slice(space + 1)] : [text];
+}
+
+function Label(props: { square: Square; labels: string[]; isOnCell: boolean }) {
+  const { square, labels, isOnCell } = props;
+  const rows = labels.flatMap(rowsOf);
+  const longest = Math.max(...rows.map((row) => row.length));
+  const size = square.side * Math.min(isOnCell ? 0.36 : 0.13, 1.55 / longest, 0.8 / rows.length);
+  // A grid's label lies between its rows, clear of the marks.
+  const middle = square.y + square.side * (isOnCell ? 1 / 2 : 1 / 3);
+  const baseline = (row: number) => middle + size * (1.1 * (row - (rows.length - 1) / 2) + 0.35);
   return (
-    <text class="uttt-label" font-size={size} stroke-width={isOnCell ? size * 0.1 : size * 0.25}>
-      {lines.map((line, row) => (
-        <tspan key={row} x={x} y={y + size * (1.1 * (row - (lines.length - 1) / 2) + 0.35)}>
-          {cut(line)}
+    <text class="uttt-label" font-size={size} stroke-width={size * (isOnCell ? 0.1 : 0.25)}>
+      {rows.map((text, row) => (
+        <tspan key={row} x={centre(square).x} y={baseline(row)}>
+          {text}
         </tspan>
       ))}
     </text>

@@ -23,7 +23,6 @@ export function SendPreview({ state, move, root }: { state: State; move: Key | n
   const square = (key: Key) => squareOf(key, level);
   // A free move is drawn round all of its room, or as much of that as this picture holds.
   const room = root.startsWith(send.target) ? root : send.target;
-  const isAimInView = send.aim.startsWith(root);
   return (
     <g class={send.handsOver ? "uttt-send uttt-danger" : "uttt-send"} data-target={send.target}>
       {room.startsWith(root) && (
@@ -33,19 +32,26 @@ export function SendPreview({ state, move, root }: { state: State; move: Key | n
           margin={room === root ? 0.015 : 0.058}
         />
       )}
-      {isAimInView && move.startsWith(root) && !move.startsWith(send.aim) && (
-        <Arrow from={square(move)} to={square(send.aim)} head={square(root).side * 0.028} />
+      {move.startsWith(root) && !move.startsWith(send.aim) && (
+        <Arrow from={square(move)} to={square(send.aim)} within={square(root)} />
       )}
     </g>
   );
 }
 
-function Arrow({ from, to, head }: { from: Square; to: Square; head: number }) {
+/** It stops at the edge of `within`, if that comes before its target. */
+function Arrow({ from, to, within }: { from: Square; to: Square; within: Square }) {
+  const head = within.side * 0.028;
   const [start, end] = [centre(from), centre(to)];
   const length = Math.hypot(end.x - start.x, end.y - start.y);
   const degrees = (Math.atan2(end.y - start.y, end.x - start.x) * 180) / Math.PI;
-  const tip = length - to.side * 0.2; // short of the middle cell, which it does not mean
-  const data = `M${from.side * 0.45} 0H${tip}m${-head} ${-head * 0.6}L${tip} 0l${-head} ${head * 0.6}`;
+  const toEdge = (axis: "x" | "y") => {
+    const edge = within[axis] + (end[axis] > start[axis] ? within.side : 0);
+    return length * Math.abs((edge - start[axis]) / (end[axis] - start[axis]));
+  };
+  // Short of the target's middle cell, which it does not mean.
+  const tip = Math.min(length - to.side * 0.2, toEdge("x"), toEdge("y"));
+  const data = `M${Math.min(from.side * 0.45, tip - 1.5 * head)} 0H${tip}m${-head} ${-head * 0.6}L${tip} 0l${-head} ${head * 0.6}`;
   return (
     <g transform={`translate(${start.x} ${start.y}) rotate(${degrees})`}>
       <path class="uttt-outline uttt-halo" d={data} />

@@ -64,6 +64,8 @@ class Grid(Showable, Sequence[Any]):
             return list(self)[index]
         if isinstance(index, tuple):
             raise TypeError(f"Index a grid one depth at a time: {_subscripts(index)}")
+        if isinstance(index, str):
+            raise TypeError(f"Index a grid by 0 to 8. For text, use position.owner({index!r})")
         if not -9 <= operator.index(index) < 9:
             raise IndexError(f"A grid has parts 0 to 8, not {index}")
         part = self._node.parts[index]

@@ -4,7 +4,7 @@ import os
 import pathlib
 
 from ..core.errors import check_level, lists_its_keywords
-from .shapes import Square, document, line, text
+from .shapes import Square, document, ruling, text
 
 MAX_PRINTED_LEVEL = 2  # its cells are 5 mm wide
 
@@ -44,23 +44,16 @@ def _page(level: int) -> str:
     content = [
         f'<rect width="{WIDTH}" height="{HEIGHT}" fill="white"/>',
         text(TITLES[level], BOARD.x, 9, font_size=6, font_weight="bold"),
-        _ruling(level, BOARD),
+        _rulings(level, BOARD),
     ]
     for row, reminder in enumerate(REMINDERS[level]):
         content.append(text(reminder, BOARD.x, BOARD.y + BOARD.side + 10 + 6 * row, font_size=3.4))
     return document("".join(content), TITLES[level], WIDTH, HEIGHT, unit="mm")
 
 
-def _ruling(level: int, square: Square) -> str:
+def _rulings(level: int, square: Square) -> str:
     """Return the four strokes of a grid, and those of every grid inside it."""
-    x, y, side = square
-    strokes = []
-    for offset in (side / 3, 2 * side / 3):
-        for ends in (
-            ((x + offset, y), (x + offset, y + side)),
-            ((x, y + offset), (x + side, y + offset)),
-        ):
-            strokes.append(line(*ends, stroke="black", stroke_width=PEN_WIDTHS[level]))
+    strokes = [ruling(square, 0, stroke="black", stroke_width=PEN_WIDTHS[level])]
     if level > 0:
-        strokes += [_ruling(level - 1, square.part(index, 0).inset(0.05)) for index in range(9)]
+        strokes += [_rulings(level - 1, square.part(index, 0).inset(0.05)) for index in range(9)]
     return "".join(strokes)

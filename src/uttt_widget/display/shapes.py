@@ -77,6 +77,17 @@ def line(start: tuple[float, float], end: tuple[float, float], **style: str | fl
     return tag("line", x1=start[0], y1=start[1], x2=end[0], y2=end[1], **style)
 
 
+def ruling(square: Square, gap: float, **style: str | float) -> str:
+    """Return the four strokes of a grid, down the middle of the gaps between its parts."""
+    x, y, side = square
+    near = square.part(0, gap).side + side * gap / 2
+    return "".join(
+        line((x + at, y), (x + at, y + side), **style)
+        + line((x, y + at), (x + side, y + at), **style)
+        for at in (near, side - near)
+    )
+
+
 def mark(owner: str, square: Square, colour: str) -> str:
     """Return a cross for X, a ring for O, or an equals sign for a draw."""
     width = square.side * 0.1

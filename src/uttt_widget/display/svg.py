@@ -5,14 +5,15 @@ from ..core.lines import winning_line
 from ..core.node import Node
 from ..core.vocabulary import MAX_DRAWN_LEVEL, Path
 from .scene import Scene, scene_of
-from .shapes import GAPS, Square, box, document, line, mark, tag, text
+from .shapes import GAPS, Square, box, document, line, mark, ruling, tag, text
 
 SIDES = (180, 340, 540, 810)  # in pixels, by level
 MARGIN = 12
 LINE_HEIGHT = 20
 CHARACTER_WIDTH = 7.6  # a generous guess, since the viewer picks the font
 
-INK, PAPER, CELL = "#1f2328", "#ffffff", "#eef0f3"
+INK, PAPER, CELL = "#1f2328", "#ffffff", "#e9ecf0"
+RULING = "#9aa2ad"
 LIT, LIT_EDGE = "#fff0b3", "#b58500"
 COLOURS = {"X": "#0b69b7", "O": "#c2500a", "draw": "#646c76"}
 TINTS = {"X": "#d5e7f8", "O": "#fce3d0", "draw": "#dfe2e6"}
@@ -59,6 +60,8 @@ def _draw(scene: Scene, node: Node, path: Path, square: Square) -> str:
         _draw(scene, part, (*path, index), square.part(index, GAPS[node.level]))
         for index, part in enumerate(node.parts)
     )
+    if node.level > 0:
+        picture += ruling(square, GAPS[node.level], stroke=RULING, stroke_width=0.8 * node.level)
     if path and node.owner:
         is_open = any(cell[: len(path)] == path for cell in scene.playable)
         picture += box(square, 0.05, fill=TINTS[node.owner], opacity=0.3 if is_open else 0.75)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import random
 import threading
 from collections import deque
@@ -12,7 +13,7 @@ from typing import Any, Literal
 from ..agents.scoring import check_seed
 from ..core.errors import IllegalMoveError, check_level, lists_its_keywords
 from ..core.notation import Moves, PathLike, moves_text
-from ..core.position import Position, replay
+from ..core.position import Position
 from ..core.rules import STANDARD, Rules
 from ..core.showable import Showable
 from ..core.vocabulary import MAX_DRAWN_LEVEL, Owner, Path, Player
@@ -109,10 +110,7 @@ class Game(Showable):
     @moves.setter
     def moves(self, moves: Moves) -> None:
         with LOCK:
-            positions = list(replay(self._tree.start, moves))
-            self._tree.cursor = 0
-            for position in positions:
-                self._tree.add(position)
+            self._tree.follow(moves)
             self._changed("jump")
 
     @property
@@ -202,6 +200,18 @@ class Game(Showable):
         if self.moves:
             options.append(f'moves="{moves_text(self.moves)}"')
         return f"Game({', '.join(options)})"
+
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        # A copy or a pickle has its own moves and seats, and is on no board.
+        with LOCK:
+            return None, {
+                "_tree": copy.copy(self._tree),
+                "_earlier": deque(map(copy.copy, self._earlier), EARLIER_GAMES_KEPT),
+                "_players": dict(self._players),
+                "_given_seed": self._given_seed,
+                "_callers": 0,
+                "_on_change": None,
+            }
 
     def _new_tree(self, start: Position) -> MoveTree:
         # Not drawn from the `random` module's own generator, which belongs to the user.

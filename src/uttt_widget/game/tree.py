@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Any
 
-from ..core.position import Position
+from ..core.notation import Moves
+from ..core.position import Position, replay
 from ..core.vocabulary import Path
 
 
@@ -53,6 +55,18 @@ class MoveTree:
         while self.line[-1].next:
             self.line.append(self.line[-1].next)
 
+    def follow(self, moves: Moves) -> None:
+        """Move the cursor to the end of `moves`, played from the start; or raise, and stay put."""
+        positions = list(replay(self.start, moves))
+        self.cursor = 0
+        for position in positions:
+            self.add(position)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Pickle lists of moves: the steps of a long game are nested too deeply for pickle.
+        lines = (*self.variations(), self.line[-1].position._moves())
+        return _regrow, (self.start, self.seed, lines, self.cursor)
+
     def variations(self) -> tuple[tuple[Path, ...], ...]:
         """Return the moves of every line, older branches first."""
         lines = []
@@ -63,3 +77,11 @@ class MoveTree:
             if not step.children and step.position.last_move is not None:
                 lines.append(step.position._moves())
         return tuple(lines)
+
+
+def _regrow(start: Position, seed: int, lines: tuple[Moves, ...], cursor: int) -> MoveTree:
+    tree = MoveTree(start, seed)
+    for line in lines:
+        tree.follow(line)
+    tree.cursor = cursor
+    return tree

@@ -19,7 +19,7 @@ from .actions import perform
 from .driver import attach
 from .failures import describe_failure
 from .options import TRAITS_HINT, OverlayList, check_time_limit, game_for, refuse_a_slip
-from .painter import Painter, overlay_name
+from .painter import Painter, with_names
 from .printing import printing_to
 from .wire import Json, game_state, sends_state, threats_state
 
@@ -61,7 +61,7 @@ class Board(anywidget.AnyWidget):
         **options: Any,
     ) -> None:
         self._game = game_for(game, options)
-        self._time_limit = check_time_limit(time_limit)
+        self.time_limit = time_limit
         self._is_open = False
         self._is_switching = False
         self._functions: list[Overlay] = []  # users' overlays that have a switch, on or off
@@ -84,6 +84,15 @@ class Board(anywidget.AnyWidget):
         """The position on show."""
         return self._game.position
 
+    @property
+    def time_limit(self) -> float | None:
+        """The seconds after which the board stops an agent or an overlay. None for no limit."""
+        return self._time_limit
+
+    @time_limit.setter
+    def time_limit(self, seconds: float | None) -> None:
+        self._time_limit = check_time_limit(seconds)
+
     def play(self, move: PathLike) -> None:
         """Make your move, then the agent's reply if it has one. Returns when both are made."""
         self._game.play(move)
@@ -103,23 +112,21 @@ class Board(anywidget.AnyWidget):
         if not self._is_open:
             return
         position, shown = self.position, self.overlays
-        self._painter.aim_at(position, [overlay for overlay in shown if callable(overlay)])
+        functions = [(name, each) for name, each in with_names(self._functions) if each in shown]
+        self._painter.aim_at(position, functions)
         state = game_state(self._driver)
         # Sends are slow at level 3, so skip them for a position that an agent is about to leave.
         wants_sends = "send-target" in shown and state["waitingFor"] in ("human", "play button")
         self._state = state | {
-            "switches": [
-                {"name": overlay_name(each) if callable(each) else each, "on": each in shown}
-                for each in self._switches()
-            ],
+            "switches": [{"name": name, "on": each in shown} for name, each in self._switches()],
             "sends": sends_state(position) if wants_sends else None,
             "threats": threats_state(position) if "threats" in shown else None,
             "layers": self._painter.layers,
             "isPainting": self._painter.is_due,
         }
 
-    def _switches(self) -> list[str | Overlay]:
-        return [*BUILT_IN, *self._functions]
+    def _switches(self) -> list[tuple[str, str | Overlay]]:
+        return [*((name, name) for name in BUILT_IN), *with_names(self._functions)]
 
     # From the browser to Python.
 
@@ -164,7 +171,7 @@ class Board(anywidget.AnyWidget):
 
     def _switch(self, index: int, is_on: bool) -> None:
         with LOCK:
-            overlay = self._switches()[index]
+            _, overlay = self._switches()[index]
             others = [each for each in self.overlays if each != overlay]
             self._is_switching = True
             try:
@@ -179,6 +186,11 @@ class Board(anywidget.AnyWidget):
             refuse_a_slip(name)
         with LOCK:
             super().__setattr__(name, value)
+
+    def __getattr__(self, name: str) -> Any:
+        is_the_games = not name.startswith("_") and hasattr(Game, name)
+        hint = f". Its game has: use board.game.{name}" if is_the_games else ""
+        raise AttributeError(f"Board has no attribute {name!r}{hint}")
 
     def observe(self, handler: Any, names: Any = traitlets.All, type: Any = "change") -> None:
         """Call `handler` whenever a trait changes: "moves" or "overlays"."""

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from ..core.position import Position
 from ..game.game import LOCK, Change, Game
-from ..game.players import HUMAN, NAMES, PlayerChoice, display_name
+from ..game.players import HUMAN, NAMES, PlayerChoice, display_name, source_text
 from .failures import Failure, describe_failure
 from .job import Job
 from .printing import Transcript
@@ -148,6 +148,13 @@ class Driver:
 
     def _remember_players(self) -> None:
         """Keep users' functions on the menu, so that picking another player can be reversed."""
-        for player in self.game._players.values():
+        seated = self.game._players.values()
+        for player in seated:
             if player not in self.player_menu:
+                # A function that was edited and assigned again replaces its older self.
+                self.player_menu = [
+                    other
+                    for other in self.player_menu
+                    if other in seated or source_text(other) != source_text(player)
+                ]
                 self.player_menu.append(player)

@@ -22,7 +22,7 @@ def describe_failure(culprit: str, error: BaseException) -> Failure:
     """Return what went wrong in `culprit`, which names an agent, an overlay or a callback."""
     if isinstance(error, OutOfTimeError):
         return {
-            "text": f"{culprit} was stopped after {error}. Board(time_limit=...) allows more.",
+            "text": f"{culprit} was stopped after {error}. To allow more, set board.time_limit.",
             "detail": "",
         }
     frames = [

@@ -1,6 +1,7 @@
 """Users' overlay functions, run in the background and turned into heat maps and labels."""
 
 import math
+from collections import Counter
 from functools import partial
 from numbers import Real
 from typing import Any
@@ -24,7 +25,7 @@ class Painter:
         self.layers: list[Json] = []  # one for each function that has answered so far
         self._printed = printed
         self._position: Position | None = None
-        self._functions: list[Overlay] = []
+        self._functions: list[tuple[str, Overlay]] = []  # with their names
         self._job: Job[Json] | None = None
 
     @property
@@ -32,7 +33,7 @@ class Painter:
         """Whether the front end should poll `paint`."""
         return len(self.layers) < len(self._functions)
 
-    def aim_at(self, position: Position, functions: list[Overlay]) -> None:
+    def aim_at(self, position: Position, functions: list[tuple[str, Overlay]]) -> None:
         """Drop the layers, unless they are for this position and these functions."""
         if position is not self._position or functions != self._functions:
             self.cancel()
@@ -49,7 +50,7 @@ class Painter:
         with LOCK:
             if not self.is_due or self._position is None:
                 return False
-            function = self._functions[len(self.layers)]
+            name, function = self._functions[len(self.layers)]
             task = partial(_evaluate, function, self._position)
             job = self._job = self._job or Job(task, seconds, self._printed)
         is_ready = job.poll()
@@ -57,14 +58,19 @@ class Painter:
             if not is_ready or job is not self._job:
                 return False
             self._job = None
-            self.layers = [*self.layers, _layer(overlay_name(function), job)]
+            self.layers = [*self.layers, _layer(name, job)]
             return True
 
 
-def overlay_name(function: Overlay) -> str:
-    """Return the label for a function's switch and legend."""
-    name = display_name(function)
-    return "Your overlay" if name == "lambda" else name
+def with_names(functions: list[Overlay]) -> list[tuple[str, Overlay]]:
+    """Return each function with the label for its switch and legend. Namesakes are numbered."""
+    seen: Counter[str] = Counter()
+    named = []
+    for function in functions:
+        name = "Your overlay" if display_name(function) == "lambda" else display_name(function)
+        seen[name] += 1
+        named.append((name if seen[name] == 1 else f"{name} {seen[name]}", function))
+    return named
 
 
 def _layer(name: str, job: Job[Json]) -> Json:
