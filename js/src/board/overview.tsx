@@ -1,4 +1,5 @@
 // From level 2: a small map for each step of the zoom, and the way back out.
+import { useEffect, useState } from "preact/hooks";
 import { Button } from "../controls/button";
 import { chainTo, compass, partsOf } from "../keys";
 import { SendPreview } from "../overlays/send-target";
@@ -16,7 +17,7 @@ export function Overview({ state, view }: { state: State; view: Viewpoint }) {
       <p class="uttt-heading">Overview</p>
       <div class="uttt-maps" data-level={level}>
         {chainTo(view.zoom.slice(0, level - 2)).map((root) => (
-          <MiniMap key={root.length} root={root} state={state} view={view} />
+          <MiniMap key={`${level} ${root.length}`} root={root} state={state} view={view} />
         ))}
       </div>
       <div class="uttt-row">
@@ -33,7 +34,9 @@ export function Overview({ state, view }: { state: State; view: Viewpoint }) {
 }
 
 function MiniMap({ root, state, view }: { root: Key; state: State; view: Viewpoint }) {
-  const { position } = state;
+  // One frame behind, so that the mark on the main board does not wait for the map.
+  const [position, setPosition] = useState(state.position);
+  useEffect(() => setPosition(state.position), [state.position]);
   const { level } = position;
   const inView = view.zoom.length > root.length ? [squareOf(view.zoom, level)] : [];
   return (

@@ -24,8 +24,10 @@ interface Props {
 }
 
 export function Picture({ position, root, depth, frame, under, children }: Props) {
-  // Remembered, so that moving the pointer redraws only the overlays.
-  const [tiles, marks] = useMemo(
+  // Remembered, so that a move leaves the tiles alone, and the pointer redraws only overlays.
+  const { level } = position;
+  const blank = useMemo(() => drawBlank(level, root, depth), [level, root, depth]);
+  const { litTiles, marks } = useMemo(
     () => drawPosition(position, root, depth),
     [position, root, depth],
   );
@@ -35,11 +37,22 @@ export function Picture({ position, root, depth, frame, under, children }: Props
       viewBox={`${frame.x} ${frame.y} ${frame.side} ${frame.side}`}
       aria-hidden="true"
     >
-      <g>{tiles}</g>
+      <g>{blank}</g>
+      <g>{litTiles}</g>
       <g>{under}</g>
       <g>{marks}</g>
       <g>{children}</g>
     </svg>
+  );
+}
+
+function drawBlank(level: number, root: Key, depth: number) {
+  const tiles = keysInside(root, depth).map((key) => tile(squareOf(key, level)));
+  return (
+    <>
+      <path class="uttt-tiles" d={tiles.join("")} />
+      <Rulings root={root} depth={depth} level={level} />
+    </>
   );
 }
 
@@ -54,15 +67,11 @@ function drawPosition(position: Position, root: Key, depth: number) {
   const decidedGrids = Object.keys(position.owners)
     .filter((key) => key !== "" && key.length < depth && key.startsWith(root))
     .sort((a, b) => b.length - a.length); // inner ones first, to be covered by the outer
-  const tiles = (isLit: boolean) =>
-    keys.reduce((data, key) => (lit.has(key) === isLit ? data + tile(square(key)) : data), "");
 
-  return [
-    <>
-      <path class="uttt-tiles" d={tiles(false)} />
-      <path class="uttt-tiles uttt-lit" d={tiles(true)} />
-      <Rulings root={root} depth={depth} level={level} />
-    </>,
+  const litTiles = (
+    <path class="uttt-tiles uttt-lit" d={[...lit].map((key) => tile(square(key))).join("")} />
+  );
+  const marks = (
     <>
       {["X", "O", "draw"].map((owner) => (
         <Marks
@@ -88,8 +97,9 @@ function drawPosition(position: Position, root: Key, depth: number) {
         <path class="uttt-outline uttt-last-move" d={tile(square(lastMove.slice(0, depth)))} />
       )}
       {root === "" && <WinningLine position={position} />}
-    </>,
-  ];
+    </>
+  );
+  return { litTiles, marks };
 }
 
 /** Lines between the parts of the two outermost grids of grids, heavier for the outer. */
