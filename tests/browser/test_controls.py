@@ -111,11 +111,20 @@ def test_level_3_zooms_in_before_it_plays(notebook):
 
 
 def test_fast_agents_are_watched_from_afar(notebook):
-    board = notebook.show('Board(level=2, x="easy", o="easy", seed=1)')
+    board = notebook.show("""
+        import time
+        easy = agents.Easy(seed=1)
+        def steady(position):  # quicker than a pan, but far from a free move when the test ends
+            time.sleep(0.15)
+            return easy(position)
+        board = Board(level=2, x=steady, o=steady, moves="SE/C/NW"); board
+    """)
     expect(board.viewport).not_to_have_attribute("data-zoom", "")
     board.root.get_by_label("Speed").select_option(label="Fast")
     expect(board.viewport).to_have_attribute("data-zoom", "")
-    assert board.marked.count() < 37  # before any free move could have zoomed out
+    lines = "(board.moves[:n] for n in range(1, len(board.moves)))"
+    targets = f"[Position.from_moves(line, level=2).target for line in {lines}]"
+    assert [] not in notebook.value(targets)  # so it was not a free move that zoomed out
 
 
 def test_a_button_that_goes_away_leaves_the_focus_on_the_board(notebook):
