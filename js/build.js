@@ -3,15 +3,17 @@ import { readFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const isCheck = process.argv.includes("--check");
+const licence = (name) =>
+  `/*! May include ${name}.\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}*/`;
 
 const { outputFiles = [] } = await build({
-  entryPoints: { board: "src/index.tsx" },
+  entryPoints: { board: "src/index.tsx", lesson: "src/lesson.tsx" },
   outdir: "../src/uttt_widget/widgets/static",
   bundle: true,
   minify: true,
   format: "esm",
   target: "es2022",
-  banner: { js: `/*! Includes Preact.\n${readFileSync("node_modules/preact/LICENSE", "utf8")}*/` },
+  banner: { js: ["preact", "d3-hierarchy"].map(licence).join("\n") },
   write: !isCheck,
 });
 

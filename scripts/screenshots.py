@@ -16,6 +16,12 @@ game.x, game.o = "human", "hard"
 Board(game, overlays={overlays})
 """
 
+A_CUT = """
+t = trace(search.alphabeta, Position.from_moves("NW NE SW W E", level=0))
+t.next_cut()
+t
+"""
+
 
 def shoot(notebook: Notebook, name: str, **options: object) -> None:
     board = notebook.show(GAME_IN_PROGRESS.format(**options))
@@ -26,5 +32,7 @@ def shoot(notebook: Notebook, name: str, **options: object) -> None:
 
 with running_lab() as lab, lab.notebook(device_scale_factor=1.5) as notebook:
     shoot(notebook, "board", level=1, seed=683, moves=28, overlays=["send-target"])
+    stepper = notebook.run(A_CUT, cell=0).locator(".uttt-stepper")
+    stepper.screenshot(path=IMAGES / "stepper.png")
     notebook.set_theme("Dark")
     shoot(notebook, "level-2", level=2, seed=2, moves=230, overlays=["send-target", "levels"])

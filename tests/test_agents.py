@@ -100,8 +100,8 @@ def test_play_varies(name):
 
 def test_an_explanation_reads_as_a_table():
     text = repr(agents.Medium().explain(Position.from_moves("N/S S/N N/C C/N")))
-    assert text.startswith("Scores for X, best first:\nN/N")
-    assert "wins a grid +10, gives a free move -5" in text
+    assert text.startswith("N/N scores best for X")
+    assert "\n> N/N   5      wins a grid +10, gives a free move −5\n" in text
 
 
 @pytest.mark.parametrize("kind", AGENTS)

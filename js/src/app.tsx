@@ -11,6 +11,7 @@ import { NORMAL_PACE_MS, Players } from "./controls/players";
 import { Switches } from "./controls/switches";
 import { useFocusKeeper } from "./focus";
 import { Notices } from "./notices";
+import { WhyPanel } from "./overlays/scores";
 import { usePolling } from "./polling";
 import type { Act } from "./state";
 import { Status } from "./status";
@@ -19,6 +20,7 @@ export function App({ channel }: { channel: Channel }) {
   const { state } = channel;
   const root = useRef<HTMLDivElement>(null);
   const [paceMs, setPaceMs] = useState(NORMAL_PACE_MS);
+  const [showsWhy, setShowsWhy] = useState(false);
   const view = useViewpoint(state, paceMs);
   const act: Act = (action) => channel.act(action, state.revision);
   const isLive = channel.kernel !== "gone";
@@ -33,7 +35,7 @@ export function App({ channel }: { channel: Channel }) {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: these handlers only fence off the notebook
     <div
-      class="uttt-board"
+      class="uttt-widget uttt-board"
       ref={root}
       data-kernel={channel.kernel}
       onFocusIn={onFocusIn}
@@ -50,10 +52,17 @@ export function App({ channel }: { channel: Channel }) {
         <fieldset class="uttt-controls" disabled={!isLive} aria-label="Controls">
           <Players state={state} act={act} paceMs={paceMs} setPaceMs={setPaceMs} />
           <GameButtons state={state} act={act} root={root} />
-          <Switches state={state} view={view} act={act} />
+          <Switches
+            state={state}
+            view={view}
+            act={act}
+            showsWhy={showsWhy}
+            setShowsWhy={setShowsWhy}
+          />
           <MoveList line={state.line} destination={channel.destination} act={act} />
         </fieldset>
       </div>
+      {showsWhy && <WhyPanel state={state} />}
     </div>
   );
 }

@@ -10,13 +10,14 @@ export interface Model {
   on(event: string, callback: () => void): void;
 }
 
-type Message = (Action | Poll) & { revision: number; nonce: string };
+type Message = { type: string; number?: number; revision: number; nonce: string };
 
 const PATIENCE_MS = 2000;
 
 const isPoll = (message: Message) => message.type === "think" || message.type === "paint";
 
-export class Channel {
+/** By default the board's. Other views have states and actions of their own. */
+export class Channel<Shown = State, Asked extends { type: string } = Action> {
   kernel: "live" | "busy" | "gone" = "live";
   /** Why the last action was refused. */
   refusal = "";
@@ -38,8 +39,8 @@ export class Channel {
     model.on("comm_live_update", () => this.giveUp()); // JupyterLab's sign of a kernel restart
   }
 
-  get state(): State {
-    return this.model.get("_state") as State;
+  get state(): Shown {
+    return this.model.get("_state") as Shown;
   }
 
   get printed(): string {
@@ -57,7 +58,7 @@ export class Channel {
   }
 
   /** Send something that the user did, while they saw `revision`. */
-  act(action: Action, revision: number): void {
+  act(action: Asked, revision = 0): void {
     // Impatient clicks at a busy kernel must not all land when it comes back.
     if (this.kernel === "busy" && !this.queue.every(isPoll)) return;
     if (action.type === "go") {
@@ -81,7 +82,7 @@ export class Channel {
     window.clearTimeout(this.timer);
   }
 
-  private enqueue(action: Action | Poll, revision: number): void {
+  private enqueue(action: Asked | Poll, revision: number): void {
     if (this.kernel === "gone") return;
     // Random rather than counted, so that it is new to Python after a page reload too.
     this.queue.push({ ...action, revision, nonce: Math.random().toString(36).slice(2) });

@@ -1,29 +1,16 @@
-// The entry point that anywidget loads.
-import { render } from "preact";
+// The entry point of the board.
 import { App } from "./app";
-import { Channel, type Model } from "./channel";
+import { Channel } from "./channel";
+import { widget } from "./host";
 import "./styles/theme.css";
+import "./styles/base.css";
 import "./styles/layout.css";
 import "./styles/picture.css";
 import "./styles/overlays.css";
 import "./styles/controls.css";
+import "./styles/table.css";
 
-export default () => {
-  let channel: Channel;
-  return {
-    initialize({ model }: { model: Model }) {
-      channel = new Channel(model);
-      return () => channel.close();
-    },
-    render({ el }: { el: HTMLElement }) {
-      el.classList.add("uttt-host");
-      const draw = () => render(<App channel={channel} />, el);
-      const unsubscribe = channel.subscribe(draw);
-      draw();
-      return () => {
-        unsubscribe();
-        render(null, el);
-      };
-    },
-  };
-};
+export default widget((model) => {
+  const channel = new Channel(model);
+  return [channel, () => <App channel={channel} />];
+});

@@ -1,5 +1,5 @@
 // Naming keys, and finding one from another.
-import type { Key, Position } from "./state";
+import type { Drawable, Key } from "./state";
 
 const COMPASS = ["NW", "N", "NE", "W", "C", "E", "SW", "S", "SE"];
 const PLACES = [
@@ -37,7 +37,7 @@ export const chainTo = (key: Key): Key[] =>
   Array.from({ length: key.length + 1 }, (_, length) => key.slice(0, length));
 
 /** "X", "O", "draw" or "", for a cell or a grid. */
-export function ownerOf(position: Position, key: Key): string {
+export function ownerOf(position: Drawable, key: Key): string {
   if (key.length <= position.level) return position.owners[key] ?? "";
   const mark = position.cells[Number.parseInt(key, 9)] ?? ".";
   return mark === "." ? "" : mark;

@@ -1,21 +1,26 @@
 // What crosses the wire. widgets/wire.py builds the state, and widgets/actions.py reads the actions.
+import type { Mark, Table } from "./sheet/parts";
 
 /** A path with its indices run together: (4, 0) is "40", and the whole board is "". */
 export type Key = string;
 export type Player = "X" | "O";
 export type Owner = Player | "draw";
 
-export interface Position {
+/** All that a picture of a board needs. */
+export interface Drawable {
   level: number;
   /** One character for each cell, in the order of their keys: X, O or a dot. */
   cells: string;
   /** The decided grids. */
   owners: Record<Key, Owner>;
   legal: Key[];
-  target: Key;
-  turn: Player;
   lastMove: Key | null;
   winningLine: [number, number, number] | null;
+}
+
+export interface Position extends Drawable {
+  target: Key;
+  turn: Player;
 }
 
 export interface Send {
@@ -69,6 +74,13 @@ export interface State {
   switches: { name: string; on: boolean }[];
   sends: { ofMove: Record<Key, number>; sends: Send[]; working: string } | null;
   threats: Record<Key, string> | null;
+  why: {
+    agent: string;
+    move: string;
+    sentence: string;
+    table: Table;
+    scores: Mark[] | null;
+  } | null;
   layers: Layer[];
   isPainting: boolean;
 }

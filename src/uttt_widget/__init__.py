@@ -2,28 +2,44 @@
 
 from typing import TYPE_CHECKING
 
-from . import agents
+from . import agents, search
 from .core.errors import IllegalMoveError, NotationError
 from .core.grid import Grid
+from .core.lines import LINES
+from .core.nesting import empty_grid, winner
 from .core.position import Position
-from .core.rules import Rules
+from .core.rules import Rules, sends_to
 from .display.paper import save_blank_board
 from .display.svg import to_svg
 from .game.game import Game
+from .tracing.failures import NoResultError
+from .tracing.running import trace
+from .tracing.stepping import Trace
+from .tracing.steps import Call, Step
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "LINES",
     "Board",
+    "Call",
     "Game",
     "Grid",
     "IllegalMoveError",
+    "NoResultError",
     "NotationError",
     "Position",
     "Rules",
+    "Step",
+    "Trace",
     "agents",
+    "empty_grid",
     "save_blank_board",
+    "search",
+    "sends_to",
     "to_svg",
+    "trace",
+    "winner",
 ]
 
 if TYPE_CHECKING:

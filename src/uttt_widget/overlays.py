@@ -58,19 +58,20 @@ BUILT_IN: dict[str, Overlay] = {
     "levels": grid_levels,
     "threats": threat_cells,
 }
+SCORES = "scores"  # those behind an agent's last move. It takes a Game to know them
+NAMES = (*BUILT_IN, SCORES)
 
 
-def find_overlay(overlay: str | Overlay) -> Overlay:
-    """Return the function for an overlay that was given by name or as a function."""
-    if callable(overlay):
-        return overlay
-    check_choice("An overlay that is not a function", overlay, BUILT_IN)
-    return BUILT_IN[overlay]
+def check_overlay(overlay: object) -> None:
+    """Raise an error unless this is a function, or the name of an overlay."""
+    if not callable(overlay):
+        check_choice("An overlay that is not a function", overlay, NAMES)
 
 
 def run_overlay(overlay: str | Overlay, position: Position) -> dict[Path, Any]:
     """Return an overlay's values, with every key checked and turned into a path."""
-    values = find_overlay(overlay)(position)
+    check_overlay(overlay)
+    values = (BUILT_IN[overlay] if isinstance(overlay, str) else overlay)(position)
     if not isinstance(values, Mapping):
         raise TypeError(
             f"An overlay must return a dict such as {{(4, 4): 0.9}}, not {reprlib.repr(values)}"

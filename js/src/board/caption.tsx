@@ -4,6 +4,7 @@ import type { Channel } from "../channel";
 import { Button } from "../controls/button";
 import { LayerLegends, layerWords } from "../overlays/layers";
 import { LevelsLegend, levelWords } from "../overlays/levels";
+import { ScoresLegend, scoreWords } from "../overlays/scores";
 import { sendWords } from "../overlays/send-target";
 import { threatWords } from "../overlays/threats";
 import type { State } from "../state";
@@ -27,6 +28,7 @@ export function Caption(props: { state: State; view: Viewpoint; channel: Channel
         sendWords(state, pointed),
         view.showsLevels && levelWords(pointed),
         threatWords(state, pointed),
+        scoreWords(state, pointed),
         layerWords(state, pointed),
       ]
     : [];
@@ -43,6 +45,7 @@ export function Caption(props: { state: State; view: Viewpoint; channel: Channel
         {!words && !refusal && <Hint state={state} view={view} />}
       </div>
       {view.showsLevels && <LevelsLegend level={state.position.level} />}
+      <ScoresLegend state={state} />
       <LayerLegends state={state} />
     </>
   );

@@ -1,8 +1,8 @@
-// The one renderer of positions, for the main board and for the overview alike.
+// The one renderer of positions, for the main board, the overview and the teaching views alike.
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { keysInside, ownerOf } from "../keys";
-import type { Key, Position } from "../state";
+import type { Drawable, Key } from "../state";
 import { centre, inset, SIZE, type Square, squareOf } from "./geometry";
 import { Marks, Outlines, ruling, tile } from "./shapes";
 
@@ -10,7 +10,7 @@ import { Marks, Outlines, ruling, tile } from "./shapes";
 const MOST_OUTLINED = 81;
 
 interface Props {
-  position: Position;
+  position: Drawable;
   /** The grid to draw. */
   root: Key;
   /** The length of the keys that are drawn as single squares: level + 1 shows the cells. */
@@ -56,7 +56,7 @@ function drawBlank(level: number, root: Key, depth: number) {
   );
 }
 
-function drawPosition(position: Position, root: Key, depth: number) {
+function drawPosition(position: Drawable, root: Key, depth: number) {
   const { level, lastMove } = position;
   const square = (key: Key) => squareOf(key, level);
   const keys = keysInside(root, depth);
@@ -126,7 +126,7 @@ function DecidedGrid(props: { square: Square; owner: string; isOpen: boolean }) 
   );
 }
 
-function WinningLine({ position: { winningLine, level } }: { position: Position }) {
+function WinningLine({ position: { winningLine, level } }: { position: Drawable }) {
   if (!winningLine) return null;
   const from = centre(squareOf(`${winningLine[0]}`, level));
   const to = centre(squareOf(`${winningLine[2]}`, level));

@@ -2,6 +2,7 @@
 import { useRef } from "preact/hooks";
 import { HeatMaps, LayerLabels } from "../overlays/layers";
 import { LevelOutlines, LevelTags } from "../overlays/levels";
+import { Scores } from "../overlays/scores";
 import { SendPreview } from "../overlays/send-target";
 import { Threats } from "../overlays/threats";
 import type { Act, Key, State } from "../state";
@@ -115,6 +116,7 @@ export function Stage({ state, view, isLive, act }: Props) {
                 squares={[squareOf(pointed, level)]}
               />
             )}
+            <Scores state={state} view={view} />
             <LayerLabels state={state} view={view} />
             <SendPreview state={state} move={pointed} root={zoom} />
           </Picture>

@@ -5,6 +5,8 @@ interface Props {
   children: ComponentChildren;
   /** For a button that shows a symbol. */
   label?: string;
+  /** A tooltip for one that shows words. */
+  hint?: string;
   isOff?: boolean;
   isPressed?: boolean;
   isExpanded?: boolean;
@@ -17,7 +19,7 @@ export function Button(props: Props) {
     <button
       type="button"
       class={`uttt-button ${props.class ?? ""}`}
-      title={props.label}
+      title={props.label ?? props.hint}
       aria-label={props.label}
       aria-disabled={props.isOff}
       aria-pressed={props.isPressed}

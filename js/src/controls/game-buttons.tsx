@@ -2,7 +2,8 @@
 import type { RefObject } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Act, State } from "../state";
-import { Button, Icon } from "./button";
+import { Button } from "./button";
+import { FullScreen } from "./full-screen";
 import { Help } from "./help";
 import { NewGame } from "./new-game";
 
@@ -31,9 +32,6 @@ export function GameButtons(props: {
     close();
   };
 
-  const toggleFullScreen = () =>
-    document.fullscreenElement ? document.exitFullscreen() : root.current?.requestFullscreen();
-
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the key comes from a control inside
     <div class="uttt-section" onKeyDown={(event) => event.key === "Escape" && close()}>
@@ -53,11 +51,7 @@ export function GameButtons(props: {
         <Button isExpanded={panel === "help"} onClick={() => toggle("help")}>
           Rules
         </Button>
-        {document.fullscreenEnabled && (
-          <Button label="Full screen" onClick={toggleFullScreen}>
-            <Icon path="M2 6V2h4M10 2h4v4M14 10v4h-4M6 14H2v-4" />
-          </Button>
-        )}
+        <FullScreen root={root} />
       </div>
       {panel === "new game" && <NewGame state={state} act={actAndClose} />}
       {panel === "help" && <Help state={state} />}

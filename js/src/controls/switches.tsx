@@ -1,4 +1,4 @@
-// A switch for each overlay, and the collapse control that comes with "levels".
+// A switch for each overlay, the collapse control that comes with "levels", and the way to the why panel.
 import type { Viewpoint } from "../board/viewpoint";
 import type { Act, State } from "../state";
 import { Button } from "./button";
@@ -7,9 +7,18 @@ const TITLES = new Map([
   ["send-target", "Send target"],
   ["levels", "Levels"],
   ["threats", "Threats"],
+  ["scores", "Scores"],
 ]);
 
-export function Switches({ state, view, act }: { state: State; view: Viewpoint; act: Act }) {
+interface Props {
+  state: State;
+  view: Viewpoint;
+  act: Act;
+  showsWhy: boolean;
+  setShowsWhy(isOn: boolean): void;
+}
+
+export function Switches({ state, view, act, showsWhy, setShowsWhy }: Props) {
   const { level } = state.position;
   return (
     <div class="uttt-section">
@@ -24,6 +33,13 @@ export function Switches({ state, view, act }: { state: State; view: Viewpoint; 
             {TITLES.get(name) ?? name}
           </Button>
         ))}
+        <Button
+          hint="The reasons for the AI's last move"
+          isExpanded={showsWhy}
+          onClick={() => setShowsWhy(!showsWhy)}
+        >
+          Why?
+        </Button>
       </div>
       {view.showsLevels && level > 0 && (
         <div class="uttt-row">

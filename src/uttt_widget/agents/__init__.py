@@ -4,5 +4,6 @@ from .easy import Easy
 from .explanation import Explanation, ScoredMove
 from .hard import Hard
 from .medium import Medium
+from .searchers import MCTS, AlphaBeta
 
-__all__ = ["Easy", "Explanation", "Hard", "Medium", "ScoredMove"]
+__all__ = ["MCTS", "AlphaBeta", "Easy", "Explanation", "Hard", "Medium", "ScoredMove"]

@@ -1,13 +1,18 @@
 """How an agent ranked its moves, as plain data."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, overload
+from typing import TYPE_CHECKING, overload
 
 from ..core.notation import path_text
+from ..core.position import Position
+from ..core.showable import ShownAsSheet
 from ..core.vocabulary import Path, Player
 
-_ROWS_SHOWN = 10
+if TYPE_CHECKING:
+    from ..sheets.parts import Sheet
 
 
 @dataclass(frozen=True)
@@ -21,7 +26,8 @@ class ScoredMove:
     @property
     def score(self) -> float:
         """The sum of the terms."""
-        return round(sum(self.terms.values()), 6)  # so that equal sums tie exactly
+        total = sum(self.terms.values())
+        return round(total, 6) if len(self.terms) > 1 else total  # so that equal sums tie exactly
 
     def __repr__(self) -> str:
         terms = ", ".join(
@@ -33,12 +39,18 @@ class ScoredMove:
         return f"{path_text(self.move):<8} {round(self.score, 2):<+8.9g}  {terms}{reply}".rstrip()
 
 
-@dataclass(frozen=True)
-class Explanation(Sequence[ScoredMove]):
-    """The moves that an agent weighed for `player`, best first."""
+@dataclass(frozen=True, repr=False)
+class Explanation(ShownAsSheet, Sequence[ScoredMove]):
+    """The moves that an agent weighed in `position`, best first. It shows as a table."""
 
-    player: Player
+    position: Position
     moves: tuple[ScoredMove, ...]
+    left_out: int = 0  # worse moves that were weighed, but not kept
+
+    @property
+    def player(self) -> Player:
+        """Whose move it is, and so whose side the scores are from."""
+        return self.position.turn
 
     def __len__(self) -> int:
         return len(self.moves)
@@ -51,10 +63,9 @@ class Explanation(Sequence[ScoredMove]):
         return self.moves[index]
 
     def __repr__(self) -> str:
-        lines = [f"Scores for {self.player}, best first:", *map(repr, self.moves[:_ROWS_SHOWN])]
-        if len(self) > _ROWS_SHOWN:
-            lines.append(f"... and {len(self) - _ROWS_SHOWN} more")
-        return "\n".join(lines)
+        return str(self)
 
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(repr(self))
+    def _sheet(self) -> Sheet:
+        from ..display.explanation_sheet import explanation_sheet
+
+        return explanation_sheet(self)

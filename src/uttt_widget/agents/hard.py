@@ -4,10 +4,10 @@ import heapq
 
 from ..core.position import Position
 from ..core.threats import can_win_a_grid, game_winning_moves, is_free_move, threats
-from ..core.vocabulary import PLAYERS, Path, Player
+from ..core.vocabulary import PLAYERS, SIGN, Path, Player
+from ..search.standing import WORTH, standing
 from .explanation import ScoredMove
 from .scoring import GAME, ScoringAgent
-from .standing import SIGN, WORTH, standing
 
 FREE_MOVE = 0.6
 GRID_IN_REACH = 1.5
@@ -17,32 +17,6 @@ SEND_PER_LINE = 0.1
 SHORTLIST_FROM_LEVEL = 2
 LONGLIST = 250  # moves that get a first glance
 SHORTLIST = 20  # moves that are played out
-
-
-class Hard(ScoringAgent):
-    """Plays out the opponent's best counter-move to each move, and weighs what is left.
-
-    It always takes a move that wins the game, and never allows one that it can avoid.
-    """
-
-    def _score_moves(self, position: Position) -> list[ScoredMove]:
-        settled, undecided = [], []
-        for move in position.legal_moves:
-            ending = forced_ending(position, move)
-            if ending:
-                settled.append(ending)
-            else:
-                undecided.append(move)
-        # Shortlist only now: done earlier, it could drop the one move that wins or saves the game.
-        return settled + [play_out(position, move) for move in self._shortlist(position, undecided)]
-
-    def _shortlist(self, position: Position, moves: list[Path]) -> list[Path]:
-        if position.level < SHORTLIST_FROM_LEVEL:
-            return moves
-        self._random.shuffle(moves)  # or ties would always go to the top left
-        urgent = {cell for player in PLAYERS for cell in threats(position, player, position.target)}
-        moves.sort(key=lambda move: move not in urgent)
-        return most_promising(position, moves[:LONGLIST])
 
 
 def forced_ending(position: Position, move: Path) -> ScoredMove | None:
@@ -57,13 +31,16 @@ def forced_ending(position: Position, move: Path) -> ScoredMove | None:
 
 def play_out(position: Position, move: Path) -> ScoredMove:
     """Return the score of `move` after the reply that hurts the most."""
+    if ending := forced_ending(position, move):
+        return ending
     after = position.after(move)
-    outcomes = [
-        ScoredMove(move, weigh(position, after.after(reply), position.turn), reply)
-        for reply in likely_replies(after)
-    ]
+    outcomes = []
+    for reply in likely_replies(after):
+        terms = weigh(position, after.after(reply), position.turn)
+        outcomes.append(ScoredMove(move, terms, reply))
     worst = min(outcomes, key=lambda outcome: outcome.score)
-    return ScoredMove(move, worst.terms | cost_of_send(after), worst.reply)
+    terms = worst.terms | cost_of_send(after)
+    return ScoredMove(move, terms, worst.reply)
 
 
 def likely_replies(position: Position) -> list[Path]:
@@ -109,3 +86,31 @@ def cost_of_send(after: Position) -> dict[str, float]:
     if is_free_move(after):
         return {"gives a free move": -FREE_MOVE}
     return {"power of the target": -SEND_PER_LINE * sum(WORTH[index] for index in after.target)}
+
+
+class Hard(ScoringAgent):
+    """Plays out the opponent's best counter-move to each move, and weighs what is left.
+
+    It always takes a move that wins the game, and never allows one that it can avoid.
+    """
+
+    _judges = (play_out,)
+
+    def _score_moves(self, position: Position) -> list[ScoredMove]:
+        return [play_out(position, move) for move in self._candidates(position)]
+
+    def _candidates(self, position: Position) -> list[Path]:
+        if position.level < SHORTLIST_FROM_LEVEL:
+            return list(position.legal_moves)
+        settled: list[Path] = []
+        undecided: list[Path] = []
+        for move in position.legal_moves:
+            (settled if forced_ending(position, move) else undecided).append(move)
+        # Shortlist only now: done earlier, it could drop the one move that wins or saves the game.
+        return sorted(settled + self._shortlist(position, undecided))
+
+    def _shortlist(self, position: Position, moves: list[Path]) -> list[Path]:
+        self._random.shuffle(moves)  # or ties would always go to the top left
+        urgent = {cell for player in PLAYERS for cell in threats(position, player, position.target)}
+        moves.sort(key=lambda move: move not in urgent)
+        return most_promising(position, moves[:LONGLIST])

@@ -8,7 +8,7 @@ from ..core.vocabulary import OPPONENT, Path
 from .explanation import ScoredMove
 from .scoring import GAME, ScoringAgent
 
-WEIGHTS = {
+WEIGHTS: dict[str, float] = {
     "wins the game": GAME,
     "wins a grid": 10,
     "blocks": 4,
@@ -18,15 +18,8 @@ WEIGHTS = {
 }
 
 
-class Medium(ScoringAgent):
-    """Wins, blocks and makes two in a row in the small board, and avoids obviously bad sends."""
-
-    def _score_moves(self, position: Position) -> list[ScoredMove]:
-        return [ScoredMove(move, rules_of_thumb(position, move)) for move in position.legal_moves]
-
-
-def rules_of_thumb(position: Position, move: Path) -> dict[str, float]:
-    """Return the weight of each thing that `move` does."""
+def rules_of_thumb(position: Position, move: Path) -> ScoredMove:
+    """Return `move`, with the weight of each thing that it does."""
     me, after = position.turn, position.after(move)
     board, cell = move[:-1], move[-1]
     old, new = node_at(position._board, board), node_at(after._board, board)
@@ -38,4 +31,14 @@ def rules_of_thumb(position: Position, move: Path) -> dict[str, float]:
         "hands over a grid": can_win_a_grid(after),
         "gives a free move": is_free_move(after),
     }
-    return {name: WEIGHTS[name] for name, is_true in does.items() if is_true}
+    terms = {name: WEIGHTS[name] for name in does if does[name]}
+    return ScoredMove(move, terms)
+
+
+class Medium(ScoringAgent):
+    """Wins, blocks and makes two in a row in the small board, and avoids obviously bad sends."""
+
+    _judges = (rules_of_thumb,)
+
+    def _score_moves(self, position: Position) -> list[ScoredMove]:
+        return [rules_of_thumb(position, move) for move in position.legal_moves]

@@ -1,10 +1,11 @@
-"""What Easy, Medium and Hard have in common: score the moves, and play the best."""
+"""What our agents have in common: score the moves, and play the best."""
 
 import copy
 import random
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
-from ..core.errors import lists_its_keywords
+from ..core.errors import check_seed, lists_its_keywords
 from ..core.position import Position
 from ..core.vocabulary import Path
 from .explanation import Explanation, ScoredMove
@@ -14,6 +15,9 @@ GAME = 1_000_000  # the worth of a won game: more than all other terms together,
 
 class ScoringAgent(ABC):
     """An agent that plays the move with the highest score, and breaks ties at random."""
+
+    # The functions that score one move. A trace of the agent steps into these.
+    _judges: tuple[Callable[..., ScoredMove], ...] = ()
 
     @lists_its_keywords
     def __init__(self, *, seed: int | None = None) -> None:
@@ -27,14 +31,11 @@ class ScoringAgent(ABC):
 
     def explain(self, position: Position) -> Explanation:
         """Return the moves, best first, with the terms behind each score."""
-        if not isinstance(position, Position):
-            raise TypeError(f"An agent takes a Position, not a {type(position).__name__}")
-        if position.is_over:
-            raise ValueError("The game is over, so there is no move to choose")
+        check_playable(position)
         scored = self._score_moves(position)
-        self._random.shuffle(scored)  # sorting keeps equal scores in this order
-        scored.sort(key=lambda candidate: candidate.score, reverse=True)
-        return Explanation(position.turn, tuple(scored))
+        self._random.shuffle(scored)  # so that ties fall at random
+        scored.sort(key=lambda each: each.score, reverse=True)
+        return Explanation(position, tuple(scored))
 
     @abstractmethod
     def _score_moves(self, position: Position) -> list[ScoredMove]:
@@ -48,11 +49,18 @@ class ScoringAgent(ABC):
         twin._random = random.Random(seed)
         return twin
 
+    def _options(self) -> list[str]:
+        """Return the settings that tell this agent from others of its class."""
+        return []
+
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({'' if self._seed is None else f'seed={self._seed}'})"
+        seed = [] if self._seed is None else [f"seed={self._seed}"]
+        return f"{type(self).__name__}({', '.join(self._options() + seed)})"
 
 
-def check_seed(seed: object) -> None:
-    """Raise an error unless `seed` is a whole number or None."""
-    if seed is not None and not isinstance(seed, int):
-        raise TypeError(f"seed must be a whole number or None, not {seed!r}")
+def check_playable(position: object) -> None:
+    """Raise an error unless there is a move to choose in `position`."""
+    if not isinstance(position, Position):
+        raise TypeError(f"An agent takes a Position, not a {type(position).__name__}")
+    if position.is_over:
+        raise ValueError("The game is over, so there is no move to choose")

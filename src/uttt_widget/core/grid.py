@@ -105,6 +105,8 @@ def _read_grid(parts: object, path: Path) -> Node:
     where = _subscripts(path)
     if len(path) > MAX_LEVEL:
         raise ValueError(f"Grids have levels 0 to {MAX_LEVEL}, but {where} is nested deeper")
+    if isinstance(parts, Grid) and len(path) + parts.level <= MAX_LEVEL:
+        return parts._node
     if not _is_nested(parts):
         raise TypeError(f"{where} must be a list of nine parts, not {reprlib.repr(parts)}")
     if len(parts) != 9:

@@ -28,7 +28,10 @@ class Node:
     @property
     def level(self) -> int:
         """0 for a grid of cells, 1 for a grid of those, and so on. A cell is level -1."""
-        return self.parts[0].level + 1 if self.parts else -1
+        node, level = self, -1
+        while node.parts:
+            node, level = node.parts[0], level + 1
+        return level
 
 
 CELLS: dict[Cell, Node] = {

@@ -5,14 +5,20 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from .errors import IllegalMoveError, NotationError, check_level, lists_its_keywords
+from .errors import (
+    IllegalMoveError,
+    NotationError,
+    UnfinishedError,
+    check_level,
+    lists_its_keywords,
+)
 from .grid import Grid
 from .lines import majority
 from .node import Node, contents, empty_node, node_at, with_mark
 from .notation import Moves, PathLike, grid_name, moves_text, path_text, read_path, split_moves
 from .rules import STANDARD, Rules, next_target, open_cells, open_depth
 from .showable import Showable
-from .vocabulary import MAX_LEVEL, OPPONENT, Owner, Path, Player
+from .vocabulary import MAX_LEVEL, OPPONENT, SIGN, Owner, Path, Player
 
 # The last move and the history before it. Positions share these links, so a move adds only one.
 History = tuple[Path, "History"] | None
@@ -85,6 +91,16 @@ class Position(Showable):
     def is_over(self) -> bool:
         """Whether the game has ended."""
         return self._board.owner is not None
+
+    @property
+    def value(self) -> float:
+        """A finished game as a number: 1 if X has won, -1 if O has, and 0 for a draw."""
+        if self._board.owner is None:
+            raise UnfinishedError(
+                "This game is not over, so it has no value yet. Check position.is_over first; "
+                "search.evaluate(position) gives an estimate"
+            )
+        return SIGN[self._board.owner]
 
     @property
     def legal_moves(self) -> tuple[Path, ...]:

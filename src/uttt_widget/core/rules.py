@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal, TypeVar
+from typing import Literal
 
 from .errors import check_choice, lists_its_keywords
 from .lines import Owners
 from .node import Node
+from .notation import PathLike, read_path
 from .vocabulary import Path
-
-Entry = TypeVar("Entry")
 
 # For each rule: the standard choice, then the house rule.
 CHOICES = {
@@ -63,11 +62,12 @@ def house_rules(rules: Rules) -> list[str]:
     return [name for name, (standard, _) in CHOICES.items() if getattr(rules, name) != standard]
 
 
-def sends_to(move: tuple[Entry, ...], rules: Rules) -> tuple[Entry, ...]:
+def sends_to(move: PathLike, rules: Rules = STANDARD) -> Path:
     """The send rule: return the path of the grid that `move` points the opponent to."""
+    path = move if type(move) is tuple else read_path(move)
     if rules.send == "shift":
-        return move[1:]
-    return move[::-1][:-1]  # reverse the path, and drop the final entry
+        return path[1:]
+    return path[::-1][:-1]  # reverse the path, and drop the final entry
 
 
 def is_open(node: Node, rules: Rules) -> bool:

@@ -1,6 +1,12 @@
-"""The hooks through which `print` and IPython show a grid, a position or a game."""
+"""The hooks through which `print` and IPython show our values."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ..sheets.parts import Sheet
+    from ..widgets.lesson import Lesson
 
 
 class Showable:
@@ -28,3 +34,52 @@ class Showable:
         from ..display.svg import svg_if_drawable
 
         return svg_if_drawable(self)
+
+
+class ShownAsSheet:
+    """Shows as a sheet that stays as it is: HTML in a notebook, and text elsewhere."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls._repr_pretty_ = cls._repr_pretty_
+
+    def _sheet(self) -> Sheet:
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        from ..display.sheet_text import sheet_text
+
+        return sheet_text(self._sheet())
+
+    _repr_pretty_ = Showable._repr_pretty_
+
+    def _repr_html_(self) -> str:
+        from ..display.sheet_html import sheet_html
+
+        return sheet_html(self._sheet())
+
+
+class ShownLive(ShownAsSheet):
+    """Shows as a widget. Where none can run, as in an exported notebook, its sheet stands in."""
+
+    _widget: Lesson | None = None
+
+    def _new_widget(self) -> Lesson:
+        raise NotImplementedError
+
+    @property
+    def widget(self) -> Lesson:
+        """The widget that shows this, to put in a layout such as `ipywidgets.HBox`."""
+        if self._widget is None or self._widget.comm is None:  # never made, or closed
+            self._widget = self._new_widget()
+        return self._widget
+
+    def _changed(self) -> None:
+        if self._widget is not None:
+            self._widget._publish()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_widget": None}  # a copy is on no page
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        return self.widget._repr_mimebundle_(**kwargs)

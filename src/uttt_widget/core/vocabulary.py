@@ -16,6 +16,7 @@ Path = tuple[int, ...]
 
 PLAYERS: tuple[Player, Player] = ("X", "O")
 OPPONENT: dict[Player, Player] = {"X": "O", "O": "X"}
+SIGN: dict[Owner, int] = {"X": 1, "O": -1, "draw": 0, None: 0}  # values are from X's side
 
 MAX_LEVEL = 5  # 531,441 cells
 MAX_DRAWN_LEVEL = 3  # 6,561 cells. One level more, and a cell is two pixels wide

@@ -33,10 +33,17 @@ REMINDERS = (
 def save_blank_board(path: str | os.PathLike[str], *, level: int = 1) -> pathlib.Path:
     """Save an empty board of level 0 to 2 as an SVG that prints on one page. Return its path."""
     check_level(level, MAX_PRINTED_LEVEL, "One page fits")
+    return save_svg(path, _page(level))
+
+
+def save_svg(path: str | os.PathLike[str], svg: str) -> pathlib.Path:
+    """Save a picture, and return its path."""
     file = pathlib.Path(path)
     if file.suffix.lower() != ".svg":
-        raise ValueError(f"The board is saved as SVG, so its name must end in .svg: {file.name!r}")
-    file.write_text(_page(level), encoding="utf-8")
+        raise ValueError(
+            f"The picture is saved as SVG, so its name must end in .svg: {file.name!r}"
+        )
+    file.write_text(svg, encoding="utf-8")
     return file
 
 

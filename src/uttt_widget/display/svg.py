@@ -13,7 +13,7 @@ LINE_HEIGHT = 20
 CHARACTER_WIDTH = 7.6  # a generous guess, since the viewer picks the font
 
 INK, PAPER, CELL = "#1f2328", "#ffffff", "#e9ecf0"
-RULING = "#9aa2ad"
+QUIET, RULING = "#565e68", "#9aa2ad"
 LIT, LIT_EDGE = "#fff0b3", "#b58500"
 COLOURS = {"X": "#0b69b7", "O": "#c2500a", "draw": "#646c76"}
 TINTS = {"X": "#d5e7f8", "O": "#fce3d0", "draw": "#dfe2e6"}
@@ -40,15 +40,29 @@ def _picture(scene: Scene) -> str:
     height = side + 2 * MARGIN + LINE_HEIGHT * len(scene.captions)
     content = [
         tag("rect", width=width, height=height, rx=8, fill=PAPER),  # legible on a dark page too
-        _draw(scene, scene.board, (), whole),
-        _winning_line(scene.board, whole),
-        _last_move(scene, whole),
+        board_shapes(scene, whole),
     ]
     for row, caption in enumerate(scene.captions, start=1):
         baseline = MARGIN + side + LINE_HEIGHT * row + 2
         content.append(text(caption, MARGIN, baseline, font_size=14, fill=INK))
     title = ". ".join([f"A board of level {scene.board.level}", *scene.captions])
     return document("".join(content), title, width, height)
+
+
+def board_shapes(scene: Scene, whole: Square) -> str:
+    """Return the SVG elements of a board that fills `whole`."""
+    shapes = _draw(scene, scene.board, (), whole) + _winning_line(scene.board, whole)
+    if scene.last_move is not None:
+        square = square_at(scene.last_move, whole, scene.board.level)
+        shapes += box(square, 0.14, fill="none", stroke=INK, stroke_width=1.5)
+    return shapes
+
+
+def square_at(path: Path, whole: Square, level: int) -> Square:
+    """Return where a grid or a cell lies, in a board of `level` that fills `whole`."""
+    for depth, index in enumerate(path):
+        whole = whole.part(index, GAPS[level - depth])
+    return whole
 
 
 def _draw(scene: Scene, node: Node, path: Path, square: Square) -> str:
@@ -82,11 +96,3 @@ def _winning_line(board: Node, whole: Square) -> str:
     start, _, end = (whole.part(index, GAPS[board.level]).centre for index in three)
     halo = line(start, end, stroke=PAPER, stroke_width=whole.side * 0.035)
     return halo + line(start, end, stroke=INK, stroke_width=whole.side * 0.02)
-
-
-def _last_move(scene: Scene, square: Square) -> str:
-    if scene.last_move is None:
-        return ""
-    for depth, index in enumerate(scene.last_move):
-        square = square.part(index, GAPS[scene.board.level - depth])
-    return box(square, 0.14, fill="none", stroke=INK, stroke_width=1.5)

@@ -10,15 +10,24 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, Literal
 
-from ..agents.scoring import check_seed
-from ..core.errors import IllegalMoveError, check_level, lists_its_keywords
+from ..agents.explanation import Explanation
+from ..core.errors import IllegalMoveError, check_level, check_seed, lists_its_keywords
 from ..core.notation import Moves, PathLike, moves_text
 from ..core.position import Position
 from ..core.rules import STANDARD, Rules
 from ..core.showable import Showable
 from ..core.vocabulary import MAX_DRAWN_LEVEL, Owner, Path, Player
-from ..overlays import Overlay, run_overlay
-from .players import HUMAN, PlayerChoice, ask, check_player, display_name, source_text
+from ..overlays import SCORES, Overlay, run_overlay
+from .players import (
+    HUMAN,
+    Decision,
+    PlayerChoice,
+    Reasons,
+    ask,
+    check_player,
+    display_name,
+    source_text,
+)
 from .tree import MoveTree
 
 # A board's clicks arrive on other threads than the cells' calls. One lock serves all games,
@@ -119,8 +128,16 @@ class Game(Showable):
         with LOCK:
             return self._tree.variations()
 
+    @property
+    def explanation(self) -> Explanation | None:
+        """How one of our agents chose the last move, or the move before. None if neither was so."""
+        reasons = self._tree.reasons
+        return reasons.explanation if reasons else None
+
     def overlay(self, overlay: str | Overlay) -> dict[Path, Any]:
-        """Return "send-target", "levels", "threats" or your own function, as {path: value}."""
+        """Return "send-target", "levels", "threats", "scores" or a function, as {path: value}."""
+        if overlay == SCORES:
+            return {each.move: each.score for each in self.explanation or ()}
         return run_overlay(overlay, self.position)
 
     def play(self, move: PathLike) -> Position:
@@ -252,7 +269,7 @@ class Game(Showable):
             raise IllegalMoveError(f"{name} plays {turn} now. Call game.step() to let it move")
         return self.position.after(move)
 
-    def _agents_task(self) -> Callable[[], Position]:
+    def _agents_task(self) -> Callable[[], Decision]:
         """Return the work of choosing the next move, to be done outside the lock."""
         player, position = self._players[self.position.turn], self.position
         # A seed for each move, so that undoing or cancelling one does not alter those after it.
@@ -266,7 +283,7 @@ class Game(Showable):
                 return False
             task, position, players = self._agents_task(), self.position, dict(self._players)
         try:
-            after = task()
+            after, reasons = task()
         except BaseException:
             with LOCK:
                 self._changed("failure")
@@ -274,11 +291,12 @@ class Game(Showable):
         with LOCK:
             if self.position is not position or self._players != players:
                 return False  # someone used the board meanwhile
-            self._add(after, "agent move")
+            self._add(after, "agent move", reasons)
             return True
 
-    def _add(self, after: Position, change: Change) -> None:
+    def _add(self, after: Position, change: Change, reasons: Reasons | None = None) -> None:
         self._tree.add(after)
+        self._tree.line[self._tree.cursor].reasons = reasons
         self._changed(change)
 
     @contextmanager

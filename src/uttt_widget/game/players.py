@@ -4,8 +4,9 @@ import functools
 import inspect
 import reprlib
 from collections.abc import Callable
+from typing import NamedTuple
 
-from ..agents import Easy, Hard, Medium
+from ..agents import Easy, Explanation, Hard, Medium
 from ..agents.scoring import ScoringAgent
 from ..core.errors import IllegalMoveError, NotationError, check_choice
 from ..core.notation import PathLike, path_text, read_path
@@ -17,6 +18,22 @@ PlayerChoice = str | Agent
 HUMAN = "human"
 NAMED_AGENTS: dict[str, Callable[[], Agent]] = {"easy": Easy, "medium": Medium, "hard": Hard}
 NAMES = (HUMAN, *NAMED_AGENTS)
+
+MOVES_KEPT = 81  # of each explanation: a level-3 game weighs millions of moves in all
+
+
+class Reasons(NamedTuple):
+    """The very ranking by which one of our agents chose a move."""
+
+    agent: str
+    explanation: Explanation
+
+
+class Decision(NamedTuple):
+    """The position after an agent's move, and its reasons if it gave any."""
+
+    after: Position
+    reasons: Reasons | None = None
 
 
 def check_player(side: str, player: PlayerChoice) -> PlayerChoice:
@@ -48,16 +65,22 @@ def source_text(player: PlayerChoice) -> str:
     return getattr(player, "__name__", None) or repr(player)
 
 
-def ask(player: PlayerChoice, position: Position, seed: str) -> Position:
-    """Return the position after the move that `player` chooses. An illegal one is an error."""
+def ask(player: PlayerChoice, position: Position, seed: str) -> Decision:
+    """Return what `player` chooses. An illegal move is an error."""
     agent = NAMED_AGENTS[player]() if isinstance(player, str) else player
+    name = display_name(player)
     if isinstance(agent, ScoringAgent):
         agent = agent._seeded(seed)
+        if type(agent).__call__ is ScoringAgent.__call__:  # a subclass may choose otherwise
+            ranked = agent.explain(position)
+            kept = Explanation(
+                position, ranked.moves[:MOVES_KEPT], max(0, len(ranked) - MOVES_KEPT)
+            )
+            return Decision(position.after(ranked[0].move), Reasons(name, kept))
     answer = agent(position)
-    name = display_name(player)
     try:
         move = read_path(answer)
-        return position.after(move)
+        return Decision(position.after(move))
     except NotationError:
         shown = reprlib.repr(answer)
         raise NotationError(

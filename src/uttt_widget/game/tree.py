@@ -8,6 +8,7 @@ from typing import Any
 from ..core.notation import Moves
 from ..core.position import Position, replay
 from ..core.vocabulary import Path
+from .players import Reasons
 
 
 @dataclass(eq=False)
@@ -16,6 +17,7 @@ class Step:
 
     position: Position
     children: dict[Path, Step] = field(default_factory=dict)
+    reasons: Reasons | None = None  # for the move that led here, if one of our agents made it
     next: Step | None = None  # the child that was visited last, which is where redo goes
 
 
@@ -41,6 +43,12 @@ class MoveTree:
     def length(self) -> int:
         """The number of moves in the line, those after the cursor included."""
         return len(self.line) - 1
+
+    @property
+    def reasons(self) -> Reasons | None:
+        """Those for the last move; or, if it has none, for the move before."""
+        latest = self.line[max(0, self.cursor - 1) : self.cursor + 1]
+        return latest[-1].reasons or latest[0].reasons
 
     def add(self, after: Position) -> None:
         """Move the cursor on to `after`, which is one move from here. No other line is lost."""

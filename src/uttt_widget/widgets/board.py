@@ -14,13 +14,14 @@ from ..core.position import Position
 from ..core.vocabulary import Path
 from ..display.svg import to_svg
 from ..game.game import LOCK, Game
-from ..overlays import BUILT_IN, Overlay
+from ..overlays import NAMES, SCORES, Overlay
+from ..printing import printing_to
 from .actions import perform
 from .driver import attach
 from .failures import describe_failure
 from .options import TRAITS_HINT, OverlayList, check_time_limit, game_for, refuse_a_slip
 from .painter import Painter, with_names
-from .printing import printing_to
+from .sheet_wire import why_state
 from .wire import Json, game_state, sends_state, threats_state
 
 _STATIC = pathlib.Path(__file__).parent / "static"
@@ -31,7 +32,7 @@ class Board(anywidget.AnyWidget):
 
     It takes the options of `Game` (level, rules, x, o, seed, moves), and these:
 
-    overlays     "send-target", "levels", "threats", and functions from a position to
+    overlays     "send-target", "levels", "threats", "scores", and functions from a position to
                  {path: number or text}
     time_limit   the seconds after which the board stops an agent or an overlay; None for no limit
     layout       as for any ipywidget
@@ -121,12 +122,13 @@ class Board(anywidget.AnyWidget):
             "switches": [{"name": name, "on": each in shown} for name, each in self._switches()],
             "sends": sends_state(position) if wants_sends else None,
             "threats": threats_state(position) if "threats" in shown else None,
+            "why": why_state(self._game._tree.reasons, with_scores=SCORES in shown),
             "layers": self._painter.layers,
             "isPainting": self._painter.is_due,
         }
 
     def _switches(self) -> list[tuple[str, str | Overlay]]:
-        return [*((name, name) for name in BUILT_IN), *with_names(self._functions)]
+        return [*((name, name) for name in NAMES), *with_names(self._functions)]
 
     # From the browser to Python.
 

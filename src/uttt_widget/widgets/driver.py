@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import Protocol
 
-from ..core.position import Position
 from ..game.game import LOCK, Change, Game
-from ..game.players import HUMAN, NAMES, PlayerChoice, display_name, source_text
+from ..game.players import HUMAN, NAMES, Decision, PlayerChoice, display_name, source_text
+from ..printing import Transcript
 from .failures import Failure, describe_failure
 from .job import Job
-from .printing import Transcript
 
 
 class Viewer(Protocol):
@@ -42,7 +41,7 @@ class Driver:
         self.printed = Transcript()
         self.player_menu: list[PlayerChoice] = list(NAMES)
         self._one_move_wanted = False
-        self._job: Job[Position] | None = None
+        self._job: Job[Decision] | None = None
         self._remember_players()
         game._on_change = self._game_changed
 
@@ -92,16 +91,16 @@ class Driver:
             if is_ready and job is self._job:  # a cancelled job's move must never land
                 self._commit(job)
 
-    def _commit(self, job: Job[Position]) -> None:
+    def _commit(self, job: Job[Decision]) -> None:
         try:
-            after = job.result()
+            after, reasons = job.result()
         except BaseException as error:
             turn = self.game.position.turn
             name = display_name(self.game._players[turn])
             self.is_paused = True
             self._start_afresh(failure=describe_failure(f"{name}, playing {turn},", error))
         else:
-            self.game._add(after, "agent move")
+            self.game._add(after, "agent move", reasons)
 
     def _game_changed(self, change: Change) -> None:
         if change == "human move":

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from .printing import Transcript, printing_to
+from ..printing import Transcript, printing_to
 
 Value = TypeVar("Value")
 

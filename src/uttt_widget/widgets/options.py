@@ -11,7 +11,7 @@ import traitlets
 from ..core.errors import check_level
 from ..core.vocabulary import MAX_DRAWN_LEVEL
 from ..game.game import Game
-from ..overlays import find_overlay
+from ..overlays import check_overlay
 
 _GAME_OPTIONS = list(inspect.signature(Game).parameters)
 _BOARD_OPTIONS = ["overlays", "time_limit", "layout"]
@@ -67,7 +67,7 @@ class OverlayList(traitlets.Any):
         is_lone = isinstance(value, str | dict) or not isinstance(value, Iterable)
         overlays = []
         for overlay in [] if value is None else [value] if is_lone else value:
-            find_overlay(overlay)
+            check_overlay(overlay)
             if overlay not in overlays:
                 overlays.append(overlay)
         return overlays

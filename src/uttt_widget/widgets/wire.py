@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from ..core.lines import winning_line
+from ..core.lines import Line, winning_line
 from ..core.node import Node, grids_in
 from ..core.position import Position
 from ..core.rules import CHOICES, house_rules, sends_to
@@ -47,18 +47,28 @@ def game_state(driver: Driver) -> Json:
 
 def position_state(position: Position) -> Json:
     """Return what is needed to draw a position without knowing the rules."""
-    board = position._board
-    lines = (winning_line(board.owners, player) for player in PLAYERS)
-    return {
-        "level": position.level,
-        "cells": _cells(board),
-        "owners": {key(path): grid.owner for path, grid in grids_in(board) if grid.owner},
+    return picture_state(position._board, position.last_move) | {
         "legal": list(map(key, position.legal_moves)),
         "target": key(position.target),
         "turn": position.turn,
-        "lastMove": None if position.last_move is None else key(position.last_move),
-        "winningLine": next(filter(None, lines), None),
     }
+
+
+def picture_state(board: Node, last_move: Path | None) -> Json:
+    """Return a board on which nothing is lit to be played."""
+    return {
+        "level": board.level,
+        "cells": _cells(board),
+        "owners": {key(path): grid.owner for path, grid in grids_in(board) if grid.owner},
+        "legal": [],
+        "lastMove": None if last_move is None else key(last_move),
+        "winningLine": won_line(board),
+    }
+
+
+def won_line(board: Node) -> Line | None:
+    """Return the three parts that won the whole board, if any did."""
+    return next(filter(None, (winning_line(board.owners, player) for player in PLAYERS)), None)
 
 
 def threats_state(position: Position) -> dict[str, str]:
@@ -93,7 +103,7 @@ def _working(position: Position) -> str:
     if position.level < 2:
         return ""
     move = tuple(f"{{{depth}}}" for depth in range(position.level + 1))
-    aim = "/".join(sends_to(move, position.rules))
+    aim = "/".join(move[depth] for depth in sends_to(range(len(move)), position.rules))
     if position.rules.send == "shift":
         return f"Cut the first part from {'/'.join(move)}: {aim}."
     return f"{'/'.join(move)} reversed is {'/'.join(reversed(move))}. Cut the last part: {aim}."

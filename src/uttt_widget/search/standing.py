@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from ..core.lines import LINES, gaps
 from ..core.node import Node
-from ..core.vocabulary import Owner
+from ..core.vocabulary import SIGN
 
 # A part is worth the lines through it: centre 4, corner 3, edge 2.
 WORTH = tuple(sum(index in line for line in LINES) for index in range(9))
@@ -13,8 +13,6 @@ AVERAGE_WORTH = sum(WORTH) / 9
 # What counts for how much, by the level of the grid that it is in.
 CONTROL = (0.02, 1, 8, 64, 128, 256)  # each line through a part that is held
 TWO_IN_A_ROW = (0.6, 3, 24, 192, 384, 768)
-
-SIGN: dict[Owner, int] = {"X": 1, "O": -1, "draw": 0, None: 0}
 
 
 @lru_cache(maxsize=16384)

@@ -1,0 +1,26 @@
+// The entry point of the stepper, the Monte Carlo view and the explorer.
+import { Channel } from "./channel";
+import { widget } from "./host";
+import { Explorer, type ExplorerChannel } from "./search/explorer";
+import { MonteCarlo, type MonteCarloChannel } from "./search/monte-carlo";
+import { Cursor } from "./stepper/cursor";
+import { Stepper } from "./stepper/stepper";
+import "./styles/theme.css";
+import "./styles/base.css";
+import "./styles/picture.css";
+import "./styles/table.css";
+import "./styles/sheet.css";
+import "./styles/tree.css";
+
+export default widget((model) => {
+  if (model.get("_kind") === "stepper") {
+    const cursor = new Cursor(model);
+    return [cursor, () => <Stepper cursor={cursor} />];
+  }
+  if (model.get("_kind") === "explorer") {
+    const channel: ExplorerChannel = new Channel(model);
+    return [channel, () => <Explorer channel={channel} />];
+  }
+  const channel: MonteCarloChannel = new Channel(model);
+  return [channel, () => <MonteCarlo channel={channel} />];
+});

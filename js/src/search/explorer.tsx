@@ -1,0 +1,49 @@
+// A game tree to open and fold. Python knows the rules, so it grows the tree.
+import type { Channel } from "../channel";
+import { Button } from "../controls/button";
+import type { DrawnNode, Sheet } from "../sheet/parts";
+import { SheetView } from "../sheet/sheet";
+import { Trouble } from "./trouble";
+
+type Action =
+  { type: "expand" | "fold"; id: string } | { type: "symmetry" | "values"; on: boolean };
+export type ExplorerChannel = Channel<{ sheet: Sheet; symmetry: boolean; values: boolean }, Action>;
+
+export function Explorer({ channel }: { channel: ExplorerChannel }) {
+  const { sheet, symmetry, values } = channel.state;
+  const isOff = channel.kernel === "gone";
+  const onPick = (node: DrawnNode) => {
+    const isOpen = sheet.nodes.some((other) => sheet.nodes[other.parent] === node);
+    channel.act({ type: isOpen ? "fold" : "expand", id: node.id });
+  };
+  const controls = (
+    <div class="uttt-row">
+      <Button
+        isPressed={symmetry}
+        isOff={isOff}
+        onClick={() => channel.act({ type: "symmetry", on: !symmetry })}
+      >
+        Merge symmetric moves
+      </Button>
+      <Button
+        isPressed={values}
+        isOff={isOff}
+        onClick={() => channel.act({ type: "values", on: !values })}
+      >
+        Minimax values
+      </Button>
+      <span class="uttt-quiet">Click a node to open or fold it.</span>
+    </div>
+  );
+  return (
+    <SheetView
+      class="uttt-explorer"
+      label="Game tree. Enter opens or folds a node."
+      sheet={sheet}
+      tree={{ onPick }}
+      controls={controls}
+    >
+      <Trouble channel={channel} />
+    </SheetView>
+  );
+}

@@ -1,0 +1,61 @@
+// A Monte Carlo search, with a button for each phase. Python runs it, and sends what to draw.
+import type { Channel } from "../channel";
+import { Button } from "../controls/button";
+import { count, type Sheet } from "../sheet/parts";
+import { SheetView } from "../sheet/sheet";
+import { Trouble } from "./trouble";
+
+type Action = { type: "phase"; phase: string | null } | { type: "run"; iterations: number };
+export type MonteCarloChannel = Channel<{ sheet: Sheet; nextPhase: string }, Action>;
+
+const PHASES = { select: "Select", expand: "Expand", simulate: "Simulate", "back up": "Back up" };
+
+export function MonteCarlo({ channel }: { channel: MonteCarloChannel }) {
+  const { sheet, nextPhase } = channel.state;
+  const isOff = channel.kernel === "gone";
+  const onKey = (key: string) => {
+    if (key === "ArrowRight") channel.act({ type: "phase", phase: null });
+    return key === "ArrowRight";
+  };
+  const controls = (
+    <>
+      <div class="uttt-row">
+        {Object.entries(PHASES).map(([phase, name]) => (
+          <Button
+            key={phase}
+            class={phase === nextPhase ? "uttt-primary" : ""}
+            hint={phase === nextPhase ? "The next phase (→)" : "Runs the phases before it too"}
+            isOff={isOff}
+            onClick={() => channel.act({ type: "phase", phase })}
+          >
+            {name}
+          </Button>
+        ))}
+      </div>
+      <div class="uttt-row">
+        {[1, 10, 100, 1000].map((iterations) => (
+          <Button
+            key={iterations}
+            hint="Whole iterations"
+            isOff={isOff}
+            onClick={() => channel.act({ type: "run", iterations })}
+          >
+            Run {count(iterations)}
+          </Button>
+        ))}
+      </div>
+    </>
+  );
+  return (
+    <SheetView
+      class="uttt-monte-carlo"
+      label="Monte Carlo search. The right arrow runs the next phase."
+      sheet={sheet}
+      tree={{}}
+      controls={controls}
+      onKey={onKey}
+    >
+      <Trouble channel={channel} />
+    </SheetView>
+  );
+}

@@ -1,0 +1,66 @@
+// Where the nodes of a tree go. display/tree_layout.py uses the same sizes.
+import { type HierarchyNode, hierarchy, tree } from "d3-hierarchy";
+import type { DrawnNode, Look } from "./parts";
+
+export const BOARD = 42;
+export const BOX = 28;
+export const LINE = 13;
+const CHARACTER = 6.7;
+const CODE_CHARACTER = 7.3;
+const [GAP_ACROSS, GAP_DOWN, MARGIN] = [10, 26, 12];
+
+export interface Placed {
+  node: DrawnNode;
+  /** The middle of the top edge of its shape. */
+  x: number;
+  y: number;
+  row: number;
+  parent: Placed | null;
+  children: Placed[];
+}
+
+export interface Layout {
+  placed: Placed[];
+  width: number;
+  height: number;
+}
+
+export function shapeWidth({ shape, text }: Look): number {
+  if (shape === "board" || shape === "max" || shape === "min") return BOARD;
+  return Math.max(BOX, text.length * CODE_CHARACTER + 14);
+}
+
+export const shapeHeight = ({ shape }: Look) => (shape === "board" ? BOARD : BOX);
+
+const captionRows = (node: DrawnNode) => Math.max(node.captions.length, node.room[1]);
+
+function room({ look, captions, room }: DrawnNode): number {
+  const characters = Math.max(room[0], look.label.length + 3, ...captions.map((c) => c.length));
+  return Math.max(shapeWidth(look), characters * CHARACTER) + GAP_ACROSS;
+}
+
+export function layOut(nodes: DrawnNode[]): Layout {
+  const placed: Placed[] = [];
+  for (const node of nodes) {
+    const parent = placed[node.parent] ?? null;
+    const each = { node, x: 0, y: 0, row: parent ? parent.row + 1 : 0, parent, children: [] };
+    parent?.children.push(each);
+    placed.push(each);
+  }
+  const apart = (a: HierarchyNode<Placed>, b: HierarchyNode<Placed>) =>
+    (room(a.data.node) + room(b.data.node)) / 2;
+  const root = hierarchy(placed[0] as Placed);
+  const points = tree<Placed>().nodeSize([1, 1]).separation(apart)(root).descendants();
+
+  const left = Math.min(...points.map(({ x, data }) => x - room(data.node) / 2));
+  const right = Math.max(...points.map(({ x, data }) => x + room(data.node) / 2));
+  const label = nodes.some((node) => node.look.label) ? LINE + 3 : 0;
+  const shape = Math.max(...nodes.map((node) => shapeHeight(node.look)));
+  const stride = label + shape + LINE * Math.max(...nodes.map(captionRows)) + 4 + GAP_DOWN;
+  for (const { x, data } of points) {
+    data.x = MARGIN + x - left;
+    data.y = MARGIN + label + data.row * stride;
+  }
+  const height = (root.height + 1) * stride - GAP_DOWN + 2 * MARGIN;
+  return { placed, width: right - left + 2 * MARGIN, height };
+}

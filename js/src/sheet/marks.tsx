@@ -1,0 +1,96 @@
+// What is drawn on a board to explain it. display/figure_svg.py draws the same in still pictures.
+import { centre, inset, SIZE, type Square, squareOf } from "../board/geometry";
+import { Marks, Outlines, tile } from "../board/shapes";
+import type { Mark } from "./parts";
+
+export function MarksOnBoard(props: { marks: Mark[]; level: number; smallestLabelled?: number }) {
+  const { marks, level, smallestLabelled = SIZE / 15 } = props;
+  const amounts = marks.flatMap((mark) => mark.amount ?? []);
+  const [low, high] = [Math.min(...amounts), Math.max(...amounts)];
+  const isOnTop = ({ kind }: Mark) => Number(kind === "frame" || kind === "best");
+  return marks
+    .toSorted((a, b) => isOnTop(a) - isOnTop(b))
+    .map((mark, index) => {
+      const square = squareOf(mark.key, level);
+      const text = square.side < smallestLabelled ? "" : mark.text;
+      const share =
+        mark.amount === null ? null : high > low ? (mark.amount - low) / (high - low) : 1;
+      return (
+        <g key={index} data-mark={mark.kind} data-at={mark.key}>
+          {mark.kind === "unbuilt" && <Unbuilt square={square} />}
+          {mark.kind === "frame" && <StackFrame square={square} mark={mark} />}
+          {mark.kind === "focus" && (
+            <Outlines class="uttt-in-play" squares={[square]} margin={0.022} />
+          )}
+          {mark.kind === "best" && <Outlines class="uttt-best" squares={[square]} margin={0.04} />}
+          {mark.kind === "heat" && <Heat square={square} text={text} share={share} />}
+          {(mark.kind === "X" || mark.kind === "O") && (
+            <Imagined square={square} mark={mark} text={text} />
+          )}
+        </g>
+      );
+    });
+}
+
+function Unbuilt({ square }: { square: Square }) {
+  return (
+    <>
+      <path d={tile(inset(square, -0.012), 0)} fill="var(--uttt-paper)" />
+      <path d={tile(square, 0.05)} class="uttt-outline uttt-unbuilt" />
+    </>
+  );
+}
+
+/** An outline, with its depth in a corner that the outlines around it leave free. */
+function StackFrame({ square, mark }: { square: Square; mark: Mark }) {
+  const depth = mark.key.length;
+  const x = square.x + (depth === 1 || depth === 2 ? square.side : 0);
+  const y = square.y + (depth === 2 || depth === 3 ? square.side : 0);
+  return (
+    <g class={`uttt-frame uttt-depth-${depth % 5}`}>
+      <path class="uttt-outline" d={tile(square, 0.05)} />
+      <circle cx={x} cy={y} r={27} />
+      <text x={x} y={y + 13} font-size={37}>
+        {mark.text}
+      </text>
+    </g>
+  );
+}
+
+function Heat({ square, text, share }: { square: Square; text: string; share: number | null }) {
+  const size = square.side * Math.min(0.38, 1.45 / text.length);
+  const { x, y } = centre(square);
+  return (
+    <>
+      {share !== null && <path class="uttt-warmth" d={tile(square)} opacity={0.08 + 0.5 * share} />}
+      <text
+        class="uttt-label"
+        x={x}
+        y={y + size * 0.35}
+        font-size={size}
+        stroke-width={size * 0.12}
+      >
+        {text}
+      </text>
+    </>
+  );
+}
+
+function Imagined({ square, mark, text }: { square: Square; mark: Mark; text: string }) {
+  const size = square.side * (square.side > SIZE / 4 ? 0.26 : 0.44);
+  return (
+    <>
+      <path class={mark.isLit ? "uttt-lit" : "uttt-tiles"} d={tile(square)} />
+      <Marks class="uttt-imagined" owner={mark.kind} squares={[square]} />
+      <text
+        class="uttt-label uttt-ordinal"
+        x={square.x + square.side * 0.98}
+        y={square.y + square.side * 0.96}
+        font-size={size}
+        stroke-width={size * 0.22}
+      >
+        {text}
+      </text>
+    </>
+  );
+}

@@ -1,0 +1,66 @@
+// What a teaching view shows at one moment. sheets/parts.py explains each of these.
+import type { Drawable, Key } from "../state";
+
+export interface Look {
+  shape: "board" | "max" | "min" | "leaf" | "call" | "more";
+  text: string;
+  label: string;
+  spot: number;
+  place: number;
+}
+
+export type NodeState = "hidden" | "waiting" | "running" | "current" | "done" | "skipped";
+
+export interface DrawnNode {
+  id: string;
+  parent: number;
+  look: Look;
+  captions: string[];
+  state: NodeState;
+  isBest: boolean;
+  folded: number;
+  room: [characters: number, rows: number];
+}
+
+export interface Mark {
+  kind: "frame" | "focus" | "best" | "X" | "O" | "heat" | "unbuilt";
+  key: Key;
+  text: string;
+  amount: number | null;
+  isLit: boolean;
+}
+
+export interface Figure {
+  heading: string;
+  position: Drawable;
+  marks: Mark[];
+  caption: string;
+}
+
+export interface Table {
+  heading: string;
+  columns: string[];
+  rows: string[][];
+  lit: number[];
+  caption: string;
+}
+
+export interface Listing {
+  firstLine: number;
+  lines: [kind: string, text: string][][];
+  lit: [first: number, last: number];
+}
+
+export interface Sheet {
+  title: string;
+  sentence: string;
+  nodes: DrawnNode[];
+  listing?: Listing;
+  tables: Table[];
+  figures: Figure[];
+  counter: string;
+  notes: string[];
+  isError?: boolean;
+}
+
+export const count = (number: number): string => number.toLocaleString("en-US");

@@ -1,0 +1,121 @@
+// A tree that pans and zooms, and whose nodes can be picked by mouse or keyboard.
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { Button } from "../controls/button";
+import { BOARD, layOut, type Placed, shapeWidth } from "./layout";
+import { Badge, Edge, NodeBody, nodeWords } from "./node";
+import { usePane } from "./pane";
+import type { DrawnNode } from "./parts";
+
+export interface TreeActions {
+  /** Whether the tree keeps its shape from one moment to the next. */
+  isSteady?: boolean;
+  onPick?(node: DrawnNode): void;
+  /** Open a folded node, or fold one of `opened`. */
+  onToggle?(node: DrawnNode): void;
+  opened?: ReadonlySet<string>;
+}
+
+const isShown = (each: Placed) => each.node.state !== "hidden";
+
+export function Tree({ nodes, actions }: { nodes: DrawnNode[]; actions: TreeActions }) {
+  const { isSteady = false, onPick, onToggle, opened } = actions;
+  const layout = useMemo(() => layOut(nodes), [nodes]);
+  const { width, height } = layout;
+  const pane = usePane(layout, isSteady);
+  const shown = layout.placed.filter(isShown);
+  const current = shown.find(({ node }) => node.state === "current") ?? shown[0];
+  const [focusedId, setFocusedId] = useState<string | null>(null);
+  const tabStop = shown.find(({ node }) => node.id === focusedId) ?? current;
+
+  useLayoutEffect(() => {
+    if (current) pane.reveal(current.x, current.y + BOARD);
+  }, [current?.node.id, current?.x, current?.y, pane.scale, pane.room.width]);
+
+  const onKeyDown = (event: KeyboardEvent, from: Placed) => {
+    const target = neighbour(from, event.key, shown);
+    if (target) {
+      const index = shown.indexOf(target);
+      pane.box.current?.querySelectorAll<SVGElement>(".uttt-node")[index]?.focus();
+    } else if (event.key === "Enter") onPick?.(from.node);
+    else if (event.key === " ") (onToggle ?? onPick)?.(from.node);
+    else if (!event.key.startsWith("Arrow")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+
+  const onClick = (event: MouseEvent, node: DrawnNode) => {
+    const isOnBadge = (event.target as Element).closest(".uttt-badge");
+    (isOnBadge && onToggle ? onToggle : onPick)?.(node);
+  };
+
+  return (
+    <section class="uttt-tree">
+      <div class="uttt-tree-bar">
+        <p class="uttt-heading">Tree</p>
+        <Button label="Zoom out" onClick={() => pane.zoomBy(1 / 1.25)}>
+          −
+        </Button>
+        <Button label="Zoom in" onClick={() => pane.zoomBy(1.25)}>
+          +
+        </Button>
+        <Button isPressed={pane.isFitted} onClick={pane.toggleFit}>
+          Fit
+        </Button>
+      </div>
+      <div class="uttt-pane" style={{ height: pane.height }} ref={pane.box} {...pane.handlers}>
+        <svg
+          // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: HTML has no tree element
+          role="tree"
+          aria-label="Tree. The arrow keys move between nodes."
+          class={onPick ? "uttt-pickable" : ""}
+          viewBox={`0 0 ${width} ${height}`}
+          width={Math.floor(width * pane.scale)}
+          height={Math.floor(height * pane.scale)}
+        >
+          <g>
+            {shown.map((each) => (
+              <Edge key={each.node.id} to={each} />
+            ))}
+          </g>
+          {shown.map((each) => {
+            const { node } = each;
+            return (
+              <g
+                key={node.id}
+                class="uttt-node"
+                role="treeitem"
+                aria-level={each.row + 1}
+                aria-label={nodeWords(node)}
+                aria-selected={node.state === "current"}
+                aria-expanded={each.children.some(isShown) || (node.folded ? false : undefined)}
+                data-state={node.state}
+                data-best={node.isBest}
+                data-shape={node.look.shape}
+                tabindex={each === tabStop ? 0 : -1}
+                transform={`translate(${each.x} ${each.y})`}
+                onClick={(event) => onClick(event, node)}
+                onFocus={() => setFocusedId(node.id)}
+                onBlur={() => setFocusedId(null)}
+                onKeyDown={(event) => onKeyDown(event, each)}
+              >
+                <NodeBody node={node} />
+                {opened?.has(node.id) && !node.folded && (
+                  <Badge text="−" x={shapeWidth(node.look) / 2} />
+                )}
+              </g>
+            );
+          })}
+        </svg>
+      </div>
+    </section>
+  );
+}
+
+/** The arrows follow the picture: up to the parent, down to a child, and along the row. */
+function neighbour(from: Placed, key: string, shown: Placed[]): Placed | null | undefined {
+  if (key === "ArrowUp") return from.parent;
+  if (key === "ArrowDown") return from.children.find(isShown);
+  const row = shown.filter((each) => each.row === from.row);
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+  return step ? row[row.indexOf(from) + step] : null;
+}

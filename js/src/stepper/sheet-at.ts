@@ -1,0 +1,122 @@
+// One step of a story as a sheet. display/step_sheet.py does the same for still pictures.
+import { count, type Figure, type Sheet, type Table } from "../sheet/parts";
+import { foldedTree } from "./folding";
+import { nextStop } from "./jumps";
+import { at, CALL, lineTo, type Move, STOP, type Story } from "./story";
+
+/** The calls shown of a deep stack. */
+const [STACK_TOP, STACK_BOTTOM] = [2, 6];
+const PRINTS_SHOWN = 6;
+
+/** A veiled step asks what happens, and shows the moment before. */
+export function sheetAt(
+  story: Story,
+  step: number,
+  isVeiled: boolean,
+  opened: ReadonlySet<string>,
+): Sheet {
+  const { steps, calls, texts } = story;
+  const own = at(steps.call, step);
+  const call = isVeiled && steps.kind[step] === CALL ? at(calls.parent, own) : own;
+  const now = isVeiled ? nextStop(story, step, "call", -1) : step;
+  const lit: [number, number] = isVeiled ? [0, 0] : [at(steps.first, step), at(steps.last, step)];
+  const node = at(calls.branch, call);
+  const tables = [
+    ...during(story.tables, now),
+    stack(story, call, lit[0]),
+    ...(isVeiled ? [] : [variables(story, step)]),
+    printed(story, now),
+  ];
+  return {
+    title: isVeiled ? "Predict" : at(texts, at(steps.title, step)),
+    sentence: at(texts, (isVeiled ? story.questions[step] : steps.sentence[step]) as number),
+    nodes: foldedTree(story, now, node, opened),
+    listing: { ...at(story.sources, at(calls.source, call)), lit },
+    tables: tables.filter((table) => table.rows.length > 0),
+    figures: story.board
+      ? [{ ...story.board, marks: during(story.marks, now) }]
+      : positionOf(story, node),
+    counter: `step ${count(step)} of ${count(story.lastStep)}`,
+    notes: story.notes,
+    isError: steps.kind[step] === STOP,
+  };
+}
+
+const during = <Thing>(timed: [number, number, Thing][], step: number): Thing[] =>
+  timed.filter(([first, last]) => first <= step && step <= last).map(([, , thing]) => thing);
+
+const table = (heading: string, rows: string[][], lit: number[]): Table => ({
+  heading,
+  columns: [],
+  rows,
+  lit,
+  caption: "",
+});
+
+function stack({ calls, texts }: Story, call: number, line: number): Table {
+  const frames = lineTo(calls.parent, call);
+  const rows = frames.flatMap((frame, depth) => {
+    if (depth < STACK_TOP || depth >= frames.length - STACK_BOTTOM) {
+      const where = frame === call ? line : calls.calledFrom[at(frames, depth + 1)];
+      return [[`${depth + 1}`, where ? `line ${where}` : "", at(texts, at(calls.text, frame))]];
+    }
+    const rest = frames.length - STACK_TOP - STACK_BOTTOM;
+    return depth === STACK_TOP ? [["⋮", "", `${count(rest)} more`]] : [];
+  });
+  return table("Call stack", rows, [rows.length - 1]);
+}
+
+/** A step holds only what changed, so the call's earlier steps are gone through. */
+function variables({ steps, calls, texts }: Story, step: number): Table {
+  const call = at(steps.call, step);
+  const values = new Map<number, number>();
+  let changed: number[] = [];
+  for (let each = at(calls.start, call); each <= step; each++) {
+    const changes = steps.changes[each];
+    if (!changes || steps.call[each] !== call) continue;
+    for (let index = 0; index < changes.length; index += 2) {
+      values.set(at(changes, index), at(changes, index + 1));
+    }
+    if (each === step && steps.kind[step] !== CALL) changed = changes.filter((_, i) => i % 2 === 0);
+  }
+  const shown = [...values].filter(([, value]) => value >= 0);
+  const rows = shown.map(([name, value]) => [at(texts, name), at(texts, value)]);
+  const lit = shown.flatMap(([name], row) => (changed.includes(name) ? [row] : []));
+  return table("Variables", rows, lit);
+}
+
+function printed(story: Story, now: number): Table {
+  const end = story.printed.findLastIndex(([step]) => step <= now) + 1;
+  const latest = story.printed.slice(Math.max(0, end - PRINTS_SHOWN), end);
+  const rows = latest.map(([step, text]) => [`step ${count(step)}`, text.replace(/\n+$/, "")]);
+  return table("Printed", rows, latest.at(-1)?.[0] === now ? [rows.length - 1] : []);
+}
+
+/** A node holds only what its move changed, so the moves down to it are gone through. */
+function positionOf({ tree }: Story, node: number): Figure[] {
+  let figure: Figure | undefined;
+  for (const each of lineTo(tree.parent, node)) {
+    const index = at(tree.position, each);
+    if (index === null) continue;
+    figure = index < 0 ? tree.figures[-index - 1] : figure && after(figure, at(tree.moves, index));
+  }
+  return figure ? [figure] : [];
+}
+
+function after(figure: Figure, [move, player, owners, target, winningLine, caption]: Move): Figure {
+  const { position } = figure;
+  const cell = Number.parseInt(move, 9);
+  const decided = owners.flatMap((owner, depth) => (owner ? [[move.slice(0, depth), owner]] : []));
+  return {
+    heading: figure.heading,
+    position: {
+      ...position,
+      cells: position.cells.slice(0, cell) + player + position.cells.slice(cell + 1),
+      owners: { ...position.owners, ...Object.fromEntries(decided) },
+      lastMove: move,
+      winningLine,
+    },
+    marks: target ? [{ kind: "focus", key: target, text: "", amount: null, isLit: false }] : [],
+    caption,
+  };
+}

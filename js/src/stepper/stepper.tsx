@@ -1,0 +1,175 @@
+// The stepper: a sheet for the step at the cursor, and the controls that move it.
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { Button, Icon } from "../controls/button";
+import type { DrawnNode } from "../sheet/parts";
+import { SheetView } from "../sheet/sheet";
+import type { Cursor } from "./cursor";
+import { numberOf } from "./folding";
+import { type By, nextCut, nextStop, out, over } from "./jumps";
+import { sheetAt } from "./sheet-at";
+import { at, LINE, type Story } from "./story";
+
+const PACES_MS = { Slow: 1800, Normal: 800, Fast: 120 };
+const KEYS_HELP =
+  "Right and left arrows step and go back, down steps over and up steps out. " +
+  "C goes to the next cut, P plays, and Home and End go to the ends.";
+
+export function Stepper({ cursor }: { cursor: Cursor }) {
+  if (cursor.story) return <LoadedStepper cursor={cursor} story={cursor.story} />;
+  return <p class="uttt-widget">{cursor.problem || "Unpacking the trace…"}</p>;
+}
+
+function LoadedStepper({ cursor, story }: { cursor: Cursor; story: Story }) {
+  const { step, by, predict, isVeiled } = cursor.place;
+  const [opened, setOpened] = useState<ReadonlySet<string>>(new Set());
+  const sheet = useMemo(
+    () => sheetAt(story, step, isVeiled, opened),
+    [story, step, isVeiled, opened],
+  );
+  const isAtEnd = step === story.lastStep && !isVeiled;
+  const player = usePlayer(cursor, isAtEnd);
+
+  const moves = {
+    Home: () => cursor.goTo(0),
+    ArrowLeft: () => cursor.goTo(nextStop(story, step, by, -1)),
+    ArrowRight: () => cursor.forward(),
+    ArrowDown: () => cursor.goTo(over(story, step, by)),
+    ArrowUp: () => cursor.goTo(out(story, step)),
+    c: () => cursor.goTo(nextCut(story, step)),
+    End: () => cursor.goTo(story.lastStep),
+    p: player.toggle,
+  };
+
+  const onKey = (key: string, target: Element) => {
+    const move = moves[(key.length === 1 ? key.toLowerCase() : key) as keyof typeof moves];
+    if (!move || target.matches("select")) return false;
+    move();
+    return true;
+  };
+
+  const onSlide = (to: number) => {
+    const isStop = by === "line" || story.steps.kind[to] !== LINE;
+    cursor.goTo(isStop ? to : nextStop(story, to, by, -1));
+  };
+
+  /** To where its call starts; from there, to where it ends. A move never tried leads to its cut. */
+  const onPick = (node: DrawnNode) => {
+    const [starts, ends] = [story.tree.starts, story.tree.ends].map((it) => at(it, numberOf(node)));
+    const goal = [starts, ends].find((each = 0) => each !== step && each <= story.lastStep);
+    if (goal !== undefined) cursor.goTo(goal);
+  };
+
+  const onToggle = ({ id }: DrawnNode) => {
+    const next = new Set(opened);
+    if (!next.delete(id) && sheet.nodes.some((node) => node.id === id && node.folded)) next.add(id);
+    setOpened(next);
+  };
+
+  const controls = (
+    <>
+      <div class="uttt-row">
+        <Button label="First step" isOff={step === 0} onClick={moves.Home}>
+          <Icon path="M4 3v10M12 3L7 8l5 5" />
+        </Button>
+        <Button hint="←" isOff={step === 0} onClick={moves.ArrowLeft}>
+          Back
+        </Button>
+        <Button hint="→" class="uttt-primary uttt-step" isOff={isAtEnd} onClick={moves.ArrowRight}>
+          {isVeiled ? "Reveal" : "Step"}
+        </Button>
+        <Button hint="Step, but not into a call (↓)" isOff={isAtEnd} onClick={moves.ArrowDown}>
+          Over
+        </Button>
+        <Button hint="To where this call returns (↑)" isOff={isAtEnd} onClick={moves.ArrowUp}>
+          Out
+        </Button>
+        {story.cuts.length > 0 && (
+          <Button hint="C" isOff={step >= (story.cuts.at(-1) ?? 0)} onClick={moves.c}>
+            Next cut
+          </Button>
+        )}
+        <Button label="Last step" isOff={step === story.lastStep} onClick={moves.End}>
+          <Icon path="M12 3v10M4 3l5 5-5 5" />
+        </Button>
+      </div>
+      <div class="uttt-row">
+        <Button hint="P" class="uttt-play-pause" onClick={player.toggle}>
+          {player.isPlaying ? "Pause" : "Play"}
+        </Button>
+        <Menu label="Speed" options={PACES_MS} value={player.paceMs} onChange={player.setPaceMs} />
+        <Menu<By>
+          label="Step by"
+          options={{ "By line": "line", "By call": "call" }}
+          value={by}
+          onChange={(unit) => cursor.setBy(unit)}
+        />
+        <Button
+          hint="Hide each returned value and cut until it has been guessed"
+          isPressed={predict}
+          onClick={() => cursor.setPredict(!predict)}
+        >
+          Predict
+        </Button>
+      </div>
+      <input
+        type="range"
+        aria-label="Step"
+        max={story.lastStep}
+        value={step}
+        onInput={(event) => {
+          onSlide(event.currentTarget.valueAsNumber);
+          event.currentTarget.valueAsNumber = cursor.place.step;
+        }}
+      />
+    </>
+  );
+  return (
+    <SheetView
+      class="uttt-stepper"
+      label={`Stepper. ${KEYS_HELP}`}
+      sheet={sheet}
+      tree={{ isSteady: story.tree.isWhole, onPick, onToggle, opened }}
+      controls={controls}
+      onKey={onKey}
+      isQuiet={player.isPlaying}
+    />
+  );
+}
+
+/** Auto-play. It waits at a question, and stops at the end. */
+function usePlayer(cursor: Cursor, isAtEnd: boolean) {
+  const [isPlaying, setIsPlaying] = useState(false);
+  const [paceMs, setPaceMs] = useState(PACES_MS.Normal);
+  const { place } = cursor;
+  useEffect(() => {
+    if (isAtEnd) setIsPlaying(false);
+    if (!isPlaying || isAtEnd || place.isVeiled) return;
+    const timer = window.setTimeout(() => cursor.forward(), paceMs);
+    return () => window.clearTimeout(timer);
+  }, [cursor, place, isPlaying, isAtEnd, paceMs]);
+  const toggle = () => {
+    if (isAtEnd) cursor.goTo(0);
+    setIsPlaying(!isPlaying);
+  };
+  return { isPlaying, toggle, paceMs, setPaceMs };
+}
+
+function Menu<Value>(props: {
+  label: string;
+  options: Record<string, Value>;
+  value: Value;
+  onChange(value: Value): void;
+}) {
+  const names = Object.keys(props.options);
+  return (
+    <select
+      aria-label={props.label}
+      value={names.find((name) => props.options[name] === props.value)}
+      onChange={(event) => props.onChange(props.options[event.currentTarget.value] as Value)}
+    >
+      {names.map((name) => (
+        <option key={name}>{name}</option>
+      ))}
+    </select>
+  );
+}

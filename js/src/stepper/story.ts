@@ -1,0 +1,83 @@
+// A whole trace, as widgets/story_wire.py packs it. Most numbers are indices into other lists.
+import type { Figure, Listing, Look, Mark, Table } from "../sheet/parts";
+import type { Key, Owner, Player } from "../state";
+
+/** The step of what did not happen. */
+export const NEVER = 1e9;
+/** Kinds of step. */
+export const [LINE, CALL, STOP] = [0, 1, 5];
+
+type Columns<Name extends string> = Record<Name, number[]>;
+type Timed<Thing> = [first: number, last: number, thing: Thing];
+
+/** What a move changed. `owners` are those of the grids around it, outermost first. */
+export type Move = [
+  move: Key,
+  player: Player,
+  owners: (Owner | null)[],
+  target: Key,
+  winningLine: [number, number, number] | null,
+  caption: string,
+];
+
+interface Packed {
+  steps: Columns<"kind" | "call" | "first" | "last" | "title" | "sentence"> & {
+    /** A name and a value for each variable that changed. */
+    changes: (number[] | 0)[];
+  };
+  calls: Columns<"parent" | "start" | "end" | "calledFrom" | "text" | "source" | "branch">;
+  /** The nodes, depth first. */
+  tree: Columns<"parent" | "look" | "appears" | "starts" | "ends" | "best"> & {
+    captions: [since: number, lines: number][][];
+    position: (number | null)[];
+    looks: Look[];
+    captionLines: string[][];
+    moves: Move[];
+    figures: Figure[];
+    isWhole: boolean;
+  };
+  questions: Record<number, number>;
+  printed: [step: number, text: string][];
+  cuts: number[];
+  board: Figure | null;
+  marks: Timed<Mark>[];
+  tables: Timed<Table>[];
+  notes: string[];
+  sources: Omit<Listing, "lit">[];
+  texts: string[];
+}
+
+export interface Story extends Packed {
+  lastStep: number;
+  /** For each node: how many lie below it. They follow it directly. */
+  below: number[];
+}
+
+/** An entry that the story is known to have. */
+export const at = <Item>(list: Item[], index: number) => list[index] as Item;
+
+export async function unpack(bytes: DataView<ArrayBuffer>): Promise<Story> {
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const packed: Packed = await new Response(stream).json();
+  const parents = packed.tree.parent;
+  const below = parents.map(() => 0);
+  for (let node = parents.length - 1; node > 0; node--) {
+    below[at(parents, node)] = at(below, at(parents, node)) + at(below, node) + 1;
+  }
+  return { ...packed, lastStep: packed.steps.kind.length - 1, below };
+}
+
+export function childrenOf({ below }: Story, node: number): number[] {
+  const children = [];
+  for (let child = node + 1; child <= node + at(below, node); child += at(below, child) + 1) {
+    children.push(child);
+  }
+  return children;
+}
+
+/** From the outermost down to `index`, given each one's parent. */
+export function lineTo(parents: number[], index: number): number[] {
+  const line = [];
+  for (let each = index; each >= 0; each = at(parents, each)) line.push(each);
+  return line.reverse();
+}

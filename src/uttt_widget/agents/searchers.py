@@ -1,0 +1,86 @@
+"""Agents that run the code in `search/`."""
+
+from ..core.errors import check_count, lists_its_keywords
+from ..core.position import Position
+from ..core.threats import game_winning_moves
+from ..core.vocabulary import SIGN, Path
+from ..search.depth_first import alphabeta, one_less
+from ..search.evaluation import as_listed, evaluate
+from ..search.monte_carlo import EXPLORATION, check_exploration
+from ..search.phases import MonteCarlo
+from ..search.vocabulary import Depth, Evaluation, Order, check_functions
+from .explanation import ScoredMove
+from .scoring import GAME, ScoringAgent
+
+
+class AlphaBeta(ScoringAgent):
+    """Looks `depth` moves ahead with `search.alphabeta`, or to the end if that is None."""
+
+    @lists_its_keywords
+    def __init__(
+        self,
+        depth: Depth = 3,
+        *,
+        evaluate: Evaluation = evaluate,
+        order: Order = as_listed,
+        seed: int | None = None,
+    ) -> None:
+        super().__init__(seed=seed)
+        check_functions(evaluate=evaluate, order=order)
+        self._depth = None if depth is None else check_count("depth", depth)
+        self._evaluate, self._order = evaluate, order
+
+    def _score_moves(self, position: Position) -> list[ScoredMove]:
+        # Each move gets a search of its own, so that every score is a value and not just a bound.
+        return [ScoredMove(move, self._terms(position, move)) for move in self._order(position)]
+
+    def _terms(self, position: Position, move: Path) -> dict[str, float]:
+        after = position.after(move)
+        value = alphabeta(after, one_less(self._depth), evaluate=self._evaluate, order=self._order)
+        mine = SIGN[position.turn] * value
+        if mine == 1:
+            return {"wins the game": GAME} if after.is_over else {"can force a win": GAME / 2}
+        if mine == -1:
+            is_at_once = after.is_over or game_winning_moves(after)
+            return {"loses the game": -GAME} if is_at_once else {"can be forced to lose": -GAME / 2}
+        if self._depth is None or after.is_over:
+            return {"draws with best play": 0}
+        return {f"estimate at depth {self._depth}": mine}
+
+    def _options(self) -> list[str]:
+        return [f"depth={self._depth}"]
+
+
+class MCTS(ScoringAgent):
+    """Runs `search.MonteCarlo` for `simulations` iterations, and plays the most visited move."""
+
+    @lists_its_keywords
+    def __init__(
+        self,
+        simulations: int = 500,
+        *,
+        exploration: float = EXPLORATION,
+        evaluate: Evaluation | None = None,
+        order: Order | None = None,
+        seed: int | None = None,
+    ) -> None:
+        super().__init__(seed=seed)
+        check_exploration(exploration)
+        check_functions(evaluate=evaluate, order=order)
+        self._simulations = check_count("simulations", simulations)
+        self._exploration, self._evaluate, self._order = exploration, evaluate, order
+
+    def _score_moves(self, position: Position) -> list[ScoredMove]:
+        search = MonteCarlo(
+            position, exploration=self._exploration, evaluate=self._evaluate, order=self._order
+        )
+        search._chance = self._random
+        search.run(self._simulations)
+        # The win rate is at most 1, so it only settles ties between equal visits.
+        return [
+            ScoredMove(move, {"visits": child.visits, "win rate": child.wins / child.visits})
+            for move, child in search._root.children.items()
+        ]
+
+    def _options(self) -> list[str]:
+        return [f"simulations={self._simulations}"]

@@ -1,0 +1,84 @@
+"""Where the nodes of a tree go in a still picture. js/src/sheet/layout.ts uses the same sizes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..sheets.parts import DrawnNode, Look
+
+BOARD, BOX = 42, 28  # the heights of shapes
+LINE = 13  # of text
+CHARACTER = 6.7  # a generous guess, since the viewer picks the font
+CODE_CHARACTER = 7.3
+GAP_ACROSS, GAP_DOWN = 10, 26
+MARGIN = 12
+
+
+class Layout(NamedTuple):
+    """The middle of the top edge of each node's shape, and the size of the whole."""
+
+    points: Sequence[tuple[float, float]]
+    width: float
+    height: float
+
+
+def shape_width(look: Look) -> float:
+    """Return the width of a node's shape."""
+    if look.shape in ("board", "max", "min"):
+        return BOARD
+    return max(BOX, len(look.text) * CODE_CHARACTER + 14)
+
+
+def shape_height(look: Look) -> float:
+    """Return the height of a node's shape."""
+    return BOARD if look.shape == "board" else BOX
+
+
+def lay_out(nodes: Sequence[DrawnNode]) -> Layout:
+    """Put each parent over its children, and each subtree as close to the last as it fits."""
+    rows = [0] * len(nodes)
+    children: list[list[int]] = [[] for _ in nodes]
+    for index, node in enumerate(nodes[1:], start=1):
+        rows[index] = rows[node.parent] + 1
+        children[node.parent].append(index)
+
+    # Children first. An outline is a subtree's left and right edge in each row, about its root.
+    offsets = [0.0] * len(nodes)  # from the parent
+    outlines: dict[int, list[tuple[float, float]]] = {}
+    for index in reversed(range(len(nodes))):
+        below: list[tuple[float, float]] = []
+        for child in children[index]:
+            offsets[child], below = _put_beside(below, outlines.pop(child))
+        ends = [offsets[child] for child in children[index]] or [0]
+        middle = (ends[0] + ends[-1]) / 2
+        for child in children[index]:
+            offsets[child] -= middle
+        half = (_room(nodes[index]) + GAP_ACROSS) / 2
+        outlines[index] = [(-half, half), *((a - middle, b - middle) for a, b in below)]
+
+    left, right = min(edge for edge, _ in outlines[0]), max(edge for _, edge in outlines[0])
+    offsets[0] = MARGIN - left
+    for index, node in enumerate(nodes[1:], start=1):
+        offsets[index] += offsets[node.parent]
+    label = LINE + 3 if any(node.look.label for node in nodes) else 0
+    shape = max(shape_height(node.look) for node in nodes)
+    captions = LINE * max(max(len(node.captions), node.room[1]) for node in nodes) + 4
+    stride = label + shape + captions + GAP_DOWN
+    points = [(x, MARGIN + label + row * stride) for x, row in zip(offsets, rows, strict=True)]
+    height = (max(rows) + 1) * stride - GAP_DOWN + 2 * MARGIN
+    return Layout(points, right - left + 2 * MARGIN, height)
+
+
+def _room(node: DrawnNode) -> float:
+    characters = max(node.room[0], len(node.look.label) + 3, *map(len, node.captions))
+    return max(shape_width(node.look), characters * CHARACTER)
+
+
+def _put_beside(
+    placed: list[tuple[float, float]], outline: list[tuple[float, float]]
+) -> tuple[float, list[tuple[float, float]]]:
+    """Return how far right `outline` must go to clear `placed`, and the two outlines as one."""
+    pairs = list(zip(placed, outline, strict=False))
+    shift = max((old[1] - new[0] for old, new in pairs), default=0)
+    joined = [(old[0], new[1] + shift) for old, new in pairs]
+    deeper = [(left + shift, right + shift) for left, right in outline[len(pairs) :]]
+    return shift, joined + placed[len(pairs) :] + deeper

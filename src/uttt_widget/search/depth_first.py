@@ -1,0 +1,64 @@
+"""Minimax and alpha-beta. Values are from X's side: X maximises, and O minimises."""
+
+from math import inf
+
+from .evaluation import as_listed, estimate, evaluate
+from .vocabulary import Depth, Evaluation, Order, State
+
+# The lines are kept short, to fit a slide.
+# fmt: off
+
+
+def minimax(
+    position: State, depth: Depth = None, *,
+    evaluate: Evaluation = evaluate, order: Order = as_listed,
+) -> float:
+    """Return the value for X, looking `depth` moves ahead."""
+    if position.is_over:
+        return position.value
+    if depth == 0:
+        return estimate(position, evaluate)
+    best = -inf if position.turn == "X" else inf
+    for move in order(position):
+        value = minimax(position.after(move), one_less(depth),
+                        evaluate=evaluate, order=order)
+        if position.turn == "X":
+            best = max(best, value)
+        else:
+            best = min(best, value)
+    return best
+
+
+def alphabeta(
+    position: State, depth: Depth = None, *,
+    evaluate: Evaluation = evaluate, order: Order = as_listed,
+    alpha: float = -inf, beta: float = inf,
+) -> float:
+    """Return the minimax value, skipping what cannot matter."""
+    if position.is_over:
+        return position.value
+    if depth == 0:
+        return estimate(position, evaluate)
+    best = -inf if position.turn == "X" else inf
+    for move in order(position):
+        value = alphabeta(position.after(move), one_less(depth),
+                          evaluate=evaluate, order=order,
+                          alpha=alpha, beta=beta)
+        if position.turn == "X":
+            best = max(best, value)
+            alpha = max(alpha, best)  # X is sure of this much
+        else:
+            best = min(best, value)
+            beta = min(beta, best)  # O can hold X to this
+        if alpha >= beta:  # a cut: play will never come here
+            return best
+    return best
+
+
+def one_less(depth: Depth) -> Depth:
+    """Return the depth that is left after one move."""
+    if depth is None:
+        return None
+    if depth < 1 or depth % 1:  # it would never count down to 0
+        raise ValueError(f"depth must be a whole number from 0 up, or None, not {depth!r}")
+    return depth - 1

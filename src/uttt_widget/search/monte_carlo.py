@@ -1,0 +1,129 @@
+"""Monte Carlo tree search: play many random games, and spend more of them on the better moves."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from math import inf, log, sqrt
+from random import Random
+
+from ..core.errors import check_count, check_seed
+from ..core.vocabulary import Path
+from .evaluation import estimate
+from .tree import Tree
+from .vocabulary import Evaluation, Order, State, check_functions, check_state
+
+EXPLORATION = sqrt(2)
+
+
+@dataclass(eq=False)
+class Node:
+    """A position in the tree, and how the games through it have gone."""
+
+    position: State
+    parent: Node | None = None
+    children: dict[Path, Node] = field(default_factory=dict)
+    visits: int = 0
+    wins: float = 0  # for the player who moved *into* this position; a draw counts a half
+
+
+def mcts(
+    position: State,
+    simulations: int = 500,
+    *,
+    exploration: float = EXPLORATION,
+    evaluate: Evaluation | None = None,
+    order: Order | None = None,
+    seed: int | None = None,
+) -> Path:
+    """Return the move that was tried most often."""
+    check_search(position, exploration, evaluate, order, seed)
+    root, chance = Node(position), Random(seed)
+    for _ in range(check_count("simulations", simulations)):
+        node = select(root, exploration)
+        node = expand(node, order, chance)
+        _, value = simulate(node.position, evaluate, chance)
+        back_up(node, value)
+    return most_visited(root)
+
+
+def select(node: Node, exploration: float) -> Node:
+    """Follow the highest UCB scores down to a node that has an untried move, or no moves."""
+    while node.children and len(node.children) == len(node.position.legal_moves):
+        scores = {child: sum(ucb(child, node, exploration)) for child in node.children.values()}
+        node = max(scores, key=scores.__getitem__)
+    return node
+
+
+def ucb(child: Node, parent: Node, exploration: float) -> tuple[float, float]:
+    """Return the two terms of UCB: how well a move has done, and how little it is known."""
+    return child.wins / child.visits, exploration * sqrt(log(parent.visits) / child.visits)
+
+
+def expand(node: Node, order: Order | None, chance: Random) -> Node:
+    """Add a child for one untried move, and return it. A finished game has none."""
+    if node.position.is_over:
+        return node
+    untried = [move for move in node.position.legal_moves if move not in node.children]
+    move = first_of(untried, order, node.position) if order else chance.choice(untried)
+    node.children[move] = Node(node.position.after(move), parent=node)
+    return node.children[move]
+
+
+def simulate(
+    position: State, evaluate: Evaluation | None, chance: Random
+) -> tuple[list[Path], float]:
+    """Play at random to the end, or ask `evaluate`. Return the moves, and the value for X."""
+    moves: list[Path] = []
+    while not position.is_over:
+        if evaluate:
+            return moves, estimate(position, evaluate)
+        moves.append(chance.choice(position.legal_moves))
+        position = position.after(moves[-1])
+    return moves, position.value
+
+
+def back_up(node: Node | None, value: float) -> None:
+    """Count the game in every node from `node` up to the root."""
+    while node is not None:
+        for_x = share_of_a_win(value, node.position)
+        node.visits += 1
+        node.wins += for_x if node.position.turn == "O" else 1 - for_x  # X moved if O is next
+        node = node.parent
+
+
+def most_visited(node: Node) -> Path:
+    """Return the move that was tried most often; of several, the one with the most wins."""
+    children = node.children
+    return max(children, key=lambda move: (children[move].visits, children[move].wins))
+
+
+def share_of_a_win(value: float, position: State) -> float:
+    """Return a value as 1 for a win by X, 0 for a loss, and a half for a draw."""
+    worst, best = position._range if isinstance(position, Tree) else (-1, 1)
+    return (value - worst) / (best - worst)
+
+
+def first_of(moves: list[Path], order: Order, position: State) -> Path:
+    """Return whichever of `moves` comes first in `order`. Any that it leaves out come last."""
+    wanted = set(moves)
+    return next((move for move in order(position) if move in wanted), moves[0])
+
+
+def check_search(
+    position: State, exploration: float, evaluate: object, order: object, seed: object
+) -> None:
+    """Raise an error that names the cause, unless a search can start from these."""
+    check_state(position, "Monte Carlo search")
+    if position.is_over:
+        raise ValueError("The game is over, so there is nothing to search")
+    if isinstance(position, Tree) and inf in map(abs, position._range):
+        raise ValueError("Monte Carlo search averages the leaves, so none may be infinite")
+    check_exploration(exploration)
+    check_functions(evaluate=evaluate, order=order)
+    check_seed(seed)
+
+
+def check_exploration(exploration: object) -> None:
+    """Raise an error unless this can weigh the second term of UCB."""
+    if not isinstance(exploration, int | float) or not 0 <= exploration < inf:
+        raise ValueError(f"exploration must be a number from 0 up, not {exploration!r}")

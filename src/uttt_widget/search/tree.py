@@ -1,0 +1,132 @@
+"""`Tree`: a game tree from a textbook, which the searches take in place of a position."""
+
+from __future__ import annotations
+
+import reprlib
+from collections import deque
+from numbers import Real
+from string import ascii_uppercase
+from typing import Any
+
+from ..core.errors import IllegalMoveError, UnfinishedError, check_choice, lists_its_keywords
+from ..core.vocabulary import OPPONENT, PLAYERS, Path, Player
+
+MOST_NODES = 500  # it is always drawn whole
+MOST_LEVELS = 12
+
+
+class Tree:
+    """Nested lists with numbers for leaves: `Tree([[3, 12, 8], [2, 4, 6], [14, 5, 2]])`.
+
+    X maximises and O minimises, and `turn` says who moves at the root. The moves are (0,), (1,)
+    and so on, from the left.
+    """
+
+    __slots__ = ("_branches", "_names", "_path", "_range", "_turn")
+
+    @lists_its_keywords
+    def __init__(self, branches: Any, *, turn: Player = "X") -> None:
+        check_choice("turn", turn, PLAYERS)
+        leaves: list[float] = []
+        self._branches = _read(branches, (), leaves, [])
+        self._names = _letters(self._branches)
+        self._path: Path = ()
+        self._range = min(-1, *leaves), max(1, *leaves)  # the worst and the best that X can get
+        self._turn = turn
+
+    @property
+    def turn(self) -> Player:
+        """Who moves here: "X", who maximises, or "O"."""
+        return self._turn
+
+    @property
+    def is_over(self) -> bool:
+        """Whether this is a leaf."""
+        return not isinstance(self._branches, tuple)
+
+    @property
+    def value(self) -> float:
+        """A leaf's number."""
+        if not self.is_over:
+            raise UnfinishedError(f"Node {self.name} is not a leaf, so it has no value of its own")
+        number: float = self._branches
+        return number
+
+    @property
+    def legal_moves(self) -> tuple[Path, ...]:
+        """One move for each branch, from the left."""
+        return () if self.is_over else tuple((index,) for index in range(len(self._branches)))
+
+    @property
+    def last_move(self) -> Path | None:
+        """The move that led here, or None at the root."""
+        return self._path[-1:] or None
+
+    @property
+    def name(self) -> str:
+        """An inner node's letter in the pictures, row by row from A. A leaf has none."""
+        return self._names.get(self._path, "")
+
+    def after(self, move: Path | int) -> Tree:
+        """Return the subtree that `move` leads to."""
+        path = move if isinstance(move, tuple) else (move,)
+        if path not in self.legal_moves:
+            moves = f"The moves are {self.legal_moves}" if self.legal_moves else "This is a leaf"
+            raise IllegalMoveError(f"There is no move {reprlib.repr(move)}. {moves}")
+        child = object.__new__(Tree)
+        child._branches = self._branches[path[0]]
+        child._names, child._range = self._names, self._range
+        child._path = self._path + path
+        child._turn = OPPONENT[self._turn]
+        return child
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Tree):
+            return NotImplemented
+        return (self._branches, self._turn) == (other._branches, other._turn)
+
+    def __hash__(self) -> int:
+        return hash((self._branches, self._turn))
+
+    def __repr__(self) -> str:
+        turn = "" if self._turn == "X" else ', turn="O"'
+        return f"Tree({_as_lists(self._branches)}{turn})"
+
+    def _repr_svg_(self) -> str:
+        from ..display.tree_svg import textbook_svg
+
+        return textbook_svg(self)
+
+
+def _read(branches: Any, path: Path, leaves: list[float], seen: list[Path]) -> Any:
+    """Return a user's nested lists as nested tuples, or say what is wrong with them."""
+    seen.append(path)
+    where = "tree" + "".join(f"[{index}]" for index in path)
+    if len(seen) > MOST_NODES or len(path) > MOST_LEVELS:
+        raise ValueError(f"A Tree has up to {MOST_NODES} nodes, and {MOST_LEVELS} moves in a row")
+    if isinstance(branches, list | tuple):
+        if not branches:
+            raise ValueError(f"{where} is empty. A node is a number, or a list of nodes")
+        return tuple(_read(each, (*path, at), leaves, seen) for at, each in enumerate(branches))
+    if isinstance(branches, bool) or not isinstance(branches, Real) or branches != branches:
+        shown = reprlib.repr(branches)
+        raise TypeError(f"{where} is {shown}. A node is a number, or a list of nodes")
+    leaves.append(float(branches))
+    return branches
+
+
+def _letters(root: Any) -> dict[Path, str]:
+    """Return a name for each inner node, row by row: A to Z, then A2 to Z2, and so on."""
+    names: dict[Path, str] = {}
+    queue: deque[tuple[Path, Any]] = deque([((), root)])
+    while queue:
+        path, branches = queue.popleft()
+        if isinstance(branches, tuple):
+            lap, letter = divmod(len(names), 26)
+            names[path] = ascii_uppercase[letter] + (str(lap + 1) if lap else "")
+            queue += [((*path, index), each) for index, each in enumerate(branches)]
+    return names
+
+
+def _as_lists(branches: Any) -> Any:
+    return list(map(_as_lists, branches)) if isinstance(branches, tuple) else branches

@@ -1,0 +1,72 @@
+"""What the recorder saw: the calls, and the events in order. Each event becomes one step."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from ..core.vocabulary import Path
+from .source import Source, Statement
+
+Variables = dict[str, Any]  # snapshots by name; never changed once an event holds it
+Kind = Literal["call", "line", "return", "yield", "raise", "stop"]
+
+NEVER = 10**9  # the step of what did not happen
+
+
+@dataclass(eq=False, slots=True)
+class Run:
+    """One call of a function that is followed."""
+
+    number: int
+    source: Source
+    parent: Run | None
+    depth: int
+    arguments: Variables
+    start: int  # its "call" event
+    called_from: int  # a line of the parent
+    is_recursive: bool = False  # whether its function can lead back into itself
+    is_named: bool = False  # followed because `into` names it
+    end: int = NEVER  # its "return" or "raise" event
+    has_returned: bool = False
+    value: Any = None
+    children: list[Run] = field(default_factory=list)
+    cell: Path | None = None  # the cell that it was passed, if the caller was seen to take it
+    unsqueezed: Any = None  # the last number that it had `squeeze` squeeze
+
+
+@dataclass(eq=False, slots=True)
+class Event:
+    """Something that has just happened in a run."""
+
+    kind: Kind
+    run: Run
+    statement: Statement
+    variables: Variables  # afterwards
+    before: Variables  # the same object, if nothing changed
+    # For a line: the next line, or the type of the error that it raised. Else a value, or words.
+    detail: Any = None
+    printed: str = ""
+
+
+@dataclass
+class Recording:
+    """A whole run, as far as it got."""
+
+    runs: list[Run] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    result: Any = None
+    failure: str = ""  # why there is no result
+    error: BaseException | None = None
+    has_calls: bool = True  # False if the one run only stands in for code that never ran
+    notes: list[str] = field(default_factory=list)
+
+    def stop_at(self, number: int, reason: str) -> None:
+        """Make the event at which an error was raised the last, and forget the unwinding."""
+        self.failure = reason
+        self.events[number:] = [replace(self.events[number], kind="stop", detail=reason)]
+        self.runs = [run for run in self.runs if run.start < number]
+        for run in self.runs:
+            if run.end >= number:
+                run.end, run.has_returned, run.value = NEVER, False, None
+                run.children = [child for child in run.children if child.start < number]

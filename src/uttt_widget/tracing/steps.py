@@ -1,0 +1,124 @@
+"""A trace's steps and calls as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, overload
+
+from ..core.showable import ShownAsSheet
+from ..core.vocabulary import Path
+from .recording import Kind, Run
+from .story import Story
+
+if TYPE_CHECKING:
+    from ..sheets.parts import Sheet
+
+
+@dataclass(frozen=True)
+class Step(ShownAsSheet):
+    """One step, as it was. It shows as a picture that stays at this step."""
+
+    number: int  # its index in `trace.steps`
+    kind: Kind
+    text: str  # what it did
+    function: str
+    line: int
+    depth: int  # 0 in the outermost call
+    call: int  # an index into `trace.calls`
+    locals: dict[str, Any]  # copies, made at this step
+    value: Any  # what was returned or yielded
+    printed: str
+    is_cut: bool  # whether it returns with moves unvisited
+
+    # Not fields, so that a step compares and converts as plain data.
+    _story = None
+    _is_veiled = False
+
+    def _sheet(self) -> Sheet:
+        from ..display.step_sheet import step_sheet
+
+        assert self._story, "Only a step that came from a trace can be drawn"
+        return step_sheet(self._story, self.number, self._is_veiled)
+
+
+@dataclass(frozen=True)
+class Call:
+    """One call that the trace followed."""
+
+    function: str
+    arguments: dict[str, Any]
+    value: Any  # None if it never returned
+    depth: int
+    parent: int | None  # an index into `trace.calls`, like the children
+    children: tuple[int, ...]
+    start: int  # an index into `trace.steps`, like the end
+    end: int | None
+    move: Path | None  # from the caller's position to this one's
+    unvisited: tuple[Path, ...]  # legal moves that it returned without making a call for
+
+
+def step_of(story: Story, number: int, is_veiled: bool = False) -> Step:
+    """Return one step of a story."""
+    event = story.events[number]
+    run = event.run
+    title, sentence = story.words_at(number)
+    step = Step(
+        number=number,
+        kind=event.kind,
+        text=f"{title}. {sentence}" if title else sentence,
+        function=run.source.name,
+        line=event.statement.first,
+        depth=run.depth,
+        call=run.number,
+        locals=dict(event.variables),
+        value=event.detail if event.kind in ("return", "yield") else None,
+        printed=event.printed,
+        is_cut=number == run.end and run in story.unvisited,
+    )
+    vars(step).update(_story=story, _is_veiled=is_veiled)
+    return step
+
+
+def call_of(story: Story, run: Run) -> Call:
+    """Return one call of a story."""
+    return Call(
+        function=run.source.name,
+        arguments=dict(run.arguments),
+        value=run.value,
+        depth=run.depth,
+        parent=run.parent.number if run.parent else None,
+        children=tuple(child.number for child in run.children),
+        start=run.start,
+        end=run.end if run.end < len(story.events) else None,
+        move=story.moves.get(run),
+        unvisited=story.unvisited.get(run, ()),
+    )
+
+
+class Steps(Sequence[Step]):
+    """All the steps. Each is made when it is asked for, since there may be 200,000."""
+
+    def __init__(self, story: Story) -> None:
+        self._story = story
+
+    def __len__(self) -> int:
+        return len(self._story.events)
+
+    @overload
+    def __getitem__(self, index: int) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Step]: ...
+    def __getitem__(self, index: int | slice) -> Step | list[Step]:
+        if isinstance(index, slice):
+            return [step_of(self._story, number) for number in range(len(self))[index]]
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"This trace has steps 0 to {len(self) - 1}, not {index}")
+        return step_of(self._story, index % len(self))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        lines = [f"{step.number:>4}  {'  ' * step.depth}{step.text}" for step in self[:40]]
+        return "\n".join(lines + [f"... {len(self):,} steps in all"] * (len(self) > 40))

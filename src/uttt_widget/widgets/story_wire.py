@@ -1,0 +1,135 @@
+"""A whole story as the browser reads it. js/src/stepper/story.ts describes the same shape.
+
+There may be 200,000 steps. So they go as columns of numbers, each text is sent once, a step holds
+only the variables that changed, and a position only what its move changed.
+"""
+
+import json
+import zlib
+from collections.abc import Hashable
+from typing import Any
+
+from ..core.position import Position
+from ..core.vocabulary import MAX_DRAWN_LEVEL
+from ..display.figures import position_figure
+from ..display.folding import is_drawn_whole
+from ..display.words import status
+from ..sheets.parts import Figure, Mark, Table
+from ..tracing.narration import call_text, changed_names
+from ..tracing.recording import Event
+from ..tracing.snapshot import value_text
+from ..tracing.story import Branch, Story
+from .sheet_wire import figure_state, mark_state, table_state
+from .wire import Json, key, won_line
+
+KINDS = ("line", "call", "return", "yield", "raise", "stop")
+
+
+class Numbering(dict[Hashable, int]):
+    """Gives each new value the next number."""
+
+    def __missing__(self, value: Hashable) -> int:
+        self[value] = len(self)
+        return self[value]
+
+
+def packed_story(story: Story) -> bytes:
+    """Return a story as compressed JSON."""
+    texts, sources = Numbering(), Numbering()
+    branches = {branch: number for number, branch in enumerate(story.root.walk())}
+    runs = story.recording.runs
+    state = {
+        "steps": _steps(story, texts),
+        "calls": {
+            "parent": [run.parent.number if run.parent else -1 for run in runs],
+            "start": [run.start for run in runs],
+            "end": [run.end for run in runs],
+            "calledFrom": [run.called_from for run in runs],
+            "text": [texts[call_text(run)] for run in runs],
+            "source": [sources[run.source] for run in runs],
+            "branch": [branches[story.branch_of[run]] for run in runs],
+        },
+        "tree": _tree(branches) | {"isWhole": is_drawn_whole(story)},
+        "questions": {step: texts[question] for step, question in story.questions.items()},
+        "printed": [(step, each.printed) for step, each in enumerate(story.events) if each.printed],
+        "cuts": story.cuts,
+        "board": _board(story),
+        "marks": [(a, b, mark_state(it)) for a, b, it in story.timed if isinstance(it, Mark)],
+        "tables": [(a, b, table_state(it)) for a, b, it in story.timed if isinstance(it, Table)],
+        "notes": story.recording.notes,
+    }
+    listings: list[Any] = list(sources)
+    state["sources"] = [{"firstLine": each.first_line, "lines": each.lines} for each in listings]
+    state["texts"] = list(texts)
+    return zlib.compress(json.dumps(state, separators=(",", ":")).encode(), 1)
+
+
+def _steps(story: Story, texts: Numbering) -> Json:
+    events = story.events
+    words = list(map(story.words_at, range(len(events))))
+    return {
+        "kind": [KINDS.index(event.kind) for event in events],
+        "call": [event.run.number for event in events],
+        "first": [event.statement.first for event in events],
+        "last": [event.statement.last for event in events],
+        "title": [texts[title] for title, _ in words],
+        "sentence": [texts[sentence] for _, sentence in words],
+        "changes": [0 if e.variables is e.before else _changes(e, texts) for e in events],
+    }
+
+
+def _changes(event: Event, texts: Numbering) -> list[int]:
+    """Return a name and a value for each change. -1 is a variable that is gone, or not shown."""
+    changes = []
+    for name in changed_names(event):
+        value = event.variables[name]
+        changes += [texts[name], -1 if callable(value) else texts[value_text(value)]]
+    for name in event.before.keys() - event.variables.keys():
+        changes += [texts[name], -1]
+    return changes
+
+
+def _tree(branches: dict[Branch, int]) -> Json:
+    looks, captions, moves = Numbering(), Numbering(), Numbering()
+    boards: list[Json] = []
+    tree: Json = {
+        "parent": [branches.get(each.parent, -1) if each.parent else -1 for each in branches],
+        "look": [looks[each.look] for each in branches],
+        "appears": [each.appears for each in branches],
+        "starts": [each.starts for each in branches],
+        "ends": [each.ends for each in branches],
+        "captions": [[(at, captions[lines]) for at, lines in each.captions] for each in branches],
+        "best": [number for each, number in branches.items() if each.is_best],
+        "position": [_position(each, moves, boards) for each in branches],
+    }
+    shapes: list[Any] = list(looks)
+    return tree | {
+        "looks": [look._asdict() for look in shapes],
+        "captionLines": list(captions),
+        "moves": list(moves),
+        "figures": boards,
+    }
+
+
+def _position(branch: Branch, moves: Numbering, figures: list[Json]) -> int | None:
+    """Return an index into `moves`; or, counting down from -1, into `figures`."""
+    after = branch.position
+    if not isinstance(after, Position) or after.level > MAX_DRAWN_LEVEL:
+        return None
+    before, move = branch.parent and branch.parent.position, after.last_move
+    if branch.look.spot < 0 or not isinstance(before, Position) or move is None:
+        figures += map(figure_state, position_figure("Position", after))
+        return -len(figures)
+    owners, node = [], after._board
+    for index in move:
+        owners.append(node.owner)
+        node = node.parts[index]
+    line = won_line(after._board) if after.is_over else None
+    caption = " ".join(status(after))
+    return moves[key(move), before.turn, tuple(owners), key(after.target), line, caption]
+
+
+def _board(story: Story) -> Json | None:
+    if story.board is None or story.board.level > MAX_DRAWN_LEVEL:
+        return None
+    return figure_state(Figure("Board", story.board, caption=story.legend))
