@@ -3,10 +3,11 @@
 import json
 import random
 from pathlib import Path
+from xml.etree import ElementTree
 
 from hypothesis import strategies as st
 
-from uttt_widget import Position, Rules
+from uttt_widget import Position, Rules, search
 
 ROOT = Path(__file__).parent.parent
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
@@ -49,3 +50,26 @@ def first_position_where(condition, **options):
 
 def first_move(position):
     return position.legal_moves[0]
+
+
+TEXTBOOK = [[3, 12, 8], [2, 4, 6], [14, 5, 2]]
+VALUE_OF = {"X": 1, "O": -1, "draw": 0}
+
+nested_numbers = st.recursive(
+    st.integers(-9, 9), lambda inner: st.lists(inner, min_size=1, max_size=3), max_leaves=14
+)
+trees = st.builds(
+    search.Tree, st.lists(nested_numbers, min_size=1, max_size=3), turn=st.sampled_from("XO")
+)
+
+
+@st.composite
+def positions(draw, levels=(0, 1)):
+    """Unfinished positions from random games, under any house rules."""
+    game = random_game(draw(seeds), draw(st.sampled_from(levels)), draw(rule_sets))
+    return draw(st.sampled_from(game[:-1]))
+
+
+def texts_in(svg):
+    """Return the pieces of text in a picture, having checked that it is well formed."""
+    return [node.text for node in ElementTree.fromstring(svg).iter() if node.tag.endswith("}text")]

@@ -200,3 +200,32 @@ def test_repr_rebuilds_a_game():
 def test_bad_options_name_the_cause(make, message):
     with pytest.raises((TypeError, ValueError), match=message):
         make()
+
+
+@pytest.mark.parametrize("player", ["easy", "hard", agents.AlphaBeta(2), agents.MCTS(30)])
+def test_the_explanation_is_the_ranking_that_chose_the_move(player):
+    game = Game(o=player, seed=1)
+    assert (game.explanation, game.overlay("scores")) == (None, {})
+    for _ in range(8):
+        before = game.position.after(game.position.legal_moves[0])
+        game.play(before.last_move)
+        assert (game.explanation.position, game.explanation[0].move) == (before, game.moves[-1])
+        assert game.overlay("scores") == {each.move: each.score for each in game.explanation}
+    game.undo()
+    assert game.explanation[0].move == game.moves[-1]
+
+
+def test_no_explanation_is_made_up():
+    class Contrary(agents.Hard):
+        def __call__(self, position):
+            return self.explain(position)[-1].move
+
+    game = Game(o=Contrary())
+    game.play("C/C")
+    assert game.explanation is None
+    game = Game(x="hard")
+    move = game.step().last_move
+    game.go_to(0)
+    game.x = "human"
+    game.play(move)
+    assert game.explanation is None

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from uttt_widget import save_blank_board
 
 from ..support import ROOT
+from .lesson_view import SET_UP, show_lesson
 
 AXE = ROOT / "js" / "node_modules" / "axe-core" / "axe.min.js"
 FINDINGS = """async (root) => (await axe.run(root)).violations
@@ -23,7 +24,7 @@ for _ in range(3 + 30 * {level}): game.step()
 game.undo(); game.x, game.o = "hard", broken
 game.moves = [*game.moves, game.position.legal_moves[-1]]
 heat = lambda position: dict.fromkeys(position.legal_moves, 1)
-Board(game, overlays=["send-target", "levels", "threats", heat])
+Board(game, overlays=["send-target", "levels", "threats", "scores", heat])
 """
 
 
@@ -39,10 +40,46 @@ def test_axe_finds_nothing_serious(notebook, theme):
     for level, panel in [(0, "Rules"), (1, "New game"), (2, "Rules")]:
         board = notebook.show(CROWDED.format(level=level))
         board.button(panel).click()
+        board.button("Why?").click()
         expect(board.notices).to_contain_text("ValueError")
         assert board.root.evaluate(FINDINGS) == []
     paper = {"Light": "rgb(255, 255, 255)", "Dark": "rgb(22, 24, 28)"}[theme]
     expect(board.root).to_have_css("background-color", paper)
+
+
+LESSONS = [
+    "t = trace(search.alphabeta, middle, 3); t.next_cut(); t",
+    "t = trace(agents.Hard(), middle); t.step(4); t",
+    "trace(fib, 'x')",
+    "m = search.MonteCarlo(middle); m.run(20); m.simulate(); m",
+    "search.explore(ending, values=True)",
+]
+STILLS = ["trace(search.alphabeta, middle, 3).next_cut()", "agents.Hard().explain(middle)"]
+
+
+def test_axe_finds_nothing_serious_in_the_lessons(notebook, theme):
+    notebook.page.evaluate(AXE.read_text(encoding="utf-8"))
+    paper = {"Light": "rgb(255, 255, 255)", "Dark": "rgb(22, 24, 28)"}[theme]
+    for code in LESSONS:
+        view = show_lesson(notebook, code)
+        assert view.root.evaluate(FINDINGS) == []
+        expect(view.root).to_have_css("background-color", paper)
+    for code in STILLS:
+        assert notebook.run(code).locator(".uttt-still").evaluate(FINDINGS) == []
+
+
+def test_the_lessons_fit_a_phone(phone):
+    for code in LESSONS + STILLS:
+        root = phone.run(SET_UP + code, cell=0).locator(".uttt-lesson, .uttt-still")
+        expect(root).to_be_visible()
+        box = root.bounding_box()
+        assert box["x"] + box["width"] <= 360
+        assert root.evaluate("root => root.scrollWidth <= root.clientWidth")
+        for button in root.get_by_role("button").all():
+            assert min(button.bounding_box()[side] for side in ("width", "height")) >= 24
+    view = show_lesson(phone, "trace(search.alphabeta, tree)")
+    view.node("C").tap()
+    expect(view.sentence).to_contain_text("MAX tries C")
 
 
 def test_reduced_motion(notebook):

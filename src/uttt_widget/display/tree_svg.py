@@ -68,7 +68,7 @@ def _node(node: DrawnNode, x: float, y: float) -> str:
         parts.append(text(look.label, x + 6 * has_place, y - 6, font_size=10.5, fill=QUIET))
         if has_place:
             parts.append(_locator(look.place, x - len(look.label) * 3.5 - 8, y - 15))
-    for row, caption in enumerate(node.captions, start=1):
+    for row, caption in enumerate(filter(None, node.captions), start=1):
         weight = 600 if row == 1 and not is_faint else 400
         baseline = y + shape_height(look) + LINE * row + 1
         parts.append(text(caption, x, baseline, font_size=11, fill=colour, font_weight=weight))

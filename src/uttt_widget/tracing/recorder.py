@@ -6,6 +6,7 @@ import dis
 import inspect
 import sys
 import traceback
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import monotonic
@@ -24,6 +25,7 @@ from .source import Source, Statement
 from .subject import PACKAGE, Recursion, Subject
 
 MOST_DEPTH = 1000
+ERRORS_KEPT = 20  # since a `finally` may raise and catch others on the way
 MOST_PRINTED = 1_000_000  # characters in all
 
 TraceFunction = Callable[[FrameType, str, Any], Any]
@@ -52,7 +54,8 @@ class Active:
     variables: Variables
     statement: Statement  # the one under way
     line: int = 0  # 0 before the first
-    error: BaseException | None = None  # raised here, and perhaps caught
+    error: BaseException | None = None  # the last that was raised here, and perhaps caught
+    has_failed: bool = False  # whether the statement under way has raised
     last_yield: int = 0
 
 
@@ -72,7 +75,8 @@ class Recorder:
         self._sources: dict[CodeType, Source] = {}
         self._printed, self._room_to_print = Transcript(), MOST_PRINTED
         self._cells_taken: list[Path] = []  # from grids, since the last event
-        self._unwinding: tuple[BaseException | None, int] = (None, 0)  # and its first event
+        # The latest errors, each with the event that would end the trace if nothing caught it.
+        self._raised: deque[tuple[BaseException, int, Event]] = deque(maxlen=ERRORS_KEPT)
 
     def record(self, call: Callable[[], Any]) -> Recording:
         """Run `call`, and return what it did."""
@@ -114,7 +118,7 @@ class Recorder:
         if event == "line":
             self._on_line(active, frame)
         elif event == "exception":
-            active.error = arg[1]
+            self._on_error(active, frame, arg[1])
         elif event == "return":
             self._leave(active, frame, arg)
         else:
@@ -206,15 +210,13 @@ class Recorder:
                 self._add("line", active, variables, 0)  # it ran off the end after this line
             run.value, run.has_returned = snapshot(value), True
             run.end = self._add("return", active, variables, run.value)
-        elif active.function.is_generator and _is_no_error(active.error):
+        elif active.function.is_generator and not active.has_failed:
             active.last_yield = self._add("yield", active, variables, snapshot(value))
             active.line = -1  # the yield was this line's step
             self._generators[frame] = active
         elif isinstance(active.error, GeneratorExit):
             run.end = active.last_yield
         else:
-            if self._unwinding[0] is not active.error:
-                self._unwinding = active.error, len(self._events)
             run.end = self._add("raise", active, variables, type(active.error).__name__)
         self._stack.pop()
         self._cells_taken = []
@@ -238,9 +240,8 @@ class Recorder:
         if active.line > 0:
             self._check_steps(frame)
             variables = self._read_variables(frame, active.variables)
-            error, active.error = active.error, None
-            self._add("line", active, variables, line if _is_no_error(error) else type(error))
-        active.statement, active.line = statement, line
+            self._add("line", active, variables, type(active.error) if active.has_failed else line)
+        active.statement, active.line, active.has_failed = statement, line, False
 
     def _read_variables(self, frame: FrameType, old: Variables) -> Variables:
         """Return snapshots of the frame's variables: `old` itself, if nothing has changed."""
@@ -270,6 +271,14 @@ class Recorder:
 
     # Ending early.
 
+    def _on_error(self, active: Active, frame: FrameType, error: BaseException) -> None:
+        # A `for` or a `yield from` ends by StopIteration.
+        active.error, active.has_failed = error, not isinstance(error, StopIteration)
+        if not any(error is known for known, _, _ in self._raised):
+            variables = self._read_variables(frame, active.variables)
+            stop = Event("stop", active.run, active.statement, variables, active.variables)
+            self._raised.append((error, len(self._events), stop))
+
     def _check_steps(self, frame: FrameType) -> None:
         if len(self._events) >= self._limits.steps:
             self._stop(frame, self._limits.out_of_steps)
@@ -282,22 +291,18 @@ class Recorder:
     def _fail(self, error: BaseException) -> None:
         """End the recording where `error` was raised, with the stack as it was then."""
         self.recording.error = error
-        unwound, first = self._unwinding
-        if unwound is error and not self._stack:
-            depth = self._events[first].run.depth + 1
-            self.recording.stop_at(first, error_words(error, depth, self._sources))
-        else:  # it came from outside the calls that were followed, or from the recorder itself
-            self._end_with(error_words(error, len(self._stack), self._sources))
+        for known, number, stop in self._raised:
+            if known is error:
+                stop.detail = error_words(error, stop.run.depth + 1, self._sources)
+                self.recording.stop_at(number, stop)
+                return
+        # It came from outside the calls that were followed, or from the recorder itself.
+        self._end_with(error_words(error, len(self._stack), self._sources))
 
     def _end_with(self, reason: str) -> None:
         self.recording.failure = reason
         if self._stack:
             self._add("stop", self._stack[-1], self._stack[-1].variables, reason)
-
-
-def _is_no_error(error: BaseException | None) -> bool:
-    """A `for` loop or a `yield from` ends by StopIteration."""
-    return error is None or isinstance(error, StopIteration)
 
 
 def _parameters(code: CodeType) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ..core.vocabulary import Path
@@ -61,10 +61,11 @@ class Recording:
     has_calls: bool = True  # False if the one run only stands in for code that never ran
     notes: list[str] = field(default_factory=list)
 
-    def stop_at(self, number: int, reason: str) -> None:
-        """Make the event at which an error was raised the last, and forget the unwinding."""
-        self.failure = reason
-        self.events[number:] = [replace(self.events[number], kind="stop", detail=reason)]
+    def stop_at(self, number: int, stop: Event) -> None:
+        """Make `stop` the last event, at `number`, and forget the unwinding that came after."""
+        self.failure = stop.detail
+        stop.printed = "".join(event.printed for event in self.events[number:])
+        self.events[number:] = [stop]
         self.runs = [run for run in self.runs if run.start < number]
         for run in self.runs:
             if run.end >= number:

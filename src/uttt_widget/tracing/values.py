@@ -1,8 +1,10 @@
 """What a search's numbers mean. Nothing is assumed: a reading must fit every call in the trace."""
 
+import re
+from functools import lru_cache
 from math import inf
 
-from ..core.vocabulary import Player
+from ..core.vocabulary import SIGN, Player
 from .subject import PACKAGE
 from .turns import Turn, Window
 
@@ -11,6 +13,8 @@ Signs = dict[Player, int]  # 1 for a player who wants the function's numbers hig
 X_MAXIMISES: Signs = {"X": 1, "O": -1}
 NEGAMAX: Signs = {"X": 1, "O": 1}
 O_MAXIMISES: Signs = {"X": -1, "O": 1}  # as when the values are for whoever moves first
+
+_ROLE = r"(max|min)(i|imi[sz]\w+|val|value|player)?"
 
 
 def read_values(turns: list[Turn]) -> Signs | None:
@@ -36,12 +40,19 @@ def declared_sign(turn: Turn) -> int:
     """Return 1 or -1 if a function's name or flag says max or min; else 0."""
     for run in reversed(turn.runs):
         for name, value in run.arguments.items():
-            if type(value) is bool and ("max" in name.lower()) != ("min" in name.lower()):
-                return 1 if value == ("max" in name.lower()) else -1
-        name = run.source.name.lower()
-        if ("max" in name) != ("min" in name) and "nega" not in name:
-            return 1 if "max" in name else -1
+            if type(value) is bool and _sign_in(name):
+                return _sign_in(name) if value else -_sign_in(name)
+        if _sign_in(run.source.name):
+            return _sign_in(run.source.name)
     return 0
+
+
+@lru_cache(maxsize=256)
+def _sign_in(name: str) -> int:
+    """Return 1 for "max_value" or "isMaximizing", -1 for "mini", and 0 for "minimax" or "mine"."""
+    words = re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
+    found = {match[1] for word in words if (match := re.fullmatch(_ROLE, word.lower()))}
+    return ("max" in found) - ("min" in found)
 
 
 def _reading(turns: list[Turn]) -> Signs | None:
@@ -71,8 +82,11 @@ def _fits(turn: Turn, signs: Signs) -> bool:
 
 
 def _support(turn: Turn, signs: Signs) -> int:
-    """Count the hints for a reading: what the function calls itself, and how it passes α and β."""
+    """Count the hints for a reading: the function's name, its leaves, and how it passes α and β."""
     hints = int(signs is not NEGAMAX and declared_sign(turn) == signs[turn.position.turn])
+    if turn.position.is_over and turn.number:
+        mover = turn.position.turn
+        hints += (signs[mover] * turn.number > 0) == (SIGN[mover] * turn.position.value > 0)
     if turn.parent and turn.parent.window and turn.window:
         alpha, beta = turn.parent.window
         hints += (turn.window[0] == -beta) if signs is NEGAMAX else (turn.window[1] == beta)

@@ -1,0 +1,204 @@
+"""The stepper, and the still pictures that follow the same cursor."""
+
+import random
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from .lesson_view import SET_UP, show_lesson
+
+TEXTBOOK = "t = trace(search.alphabeta, tree); t"
+
+# The words of a view, live or still, in the order: nodes, then tables.
+WORDS = """(root) => [...root.querySelectorAll('[role="tree"], svg[role="img"]')].slice(0, 1)
+    .flatMap((svg) => [...svg.querySelectorAll("text")])
+    .concat([...root.querySelectorAll("td")])
+    .map((element) => element.textContent).filter(Boolean)"""
+
+
+def test_source_stack_variables_and_tree_show_one_step(notebook):
+    view = show_lesson(notebook, "t = trace(fib, 4); t")
+    view.press("Step", times=6)
+    expect(view.sentence).to_have_text("Call. fib(3) calls fib(2).")
+    view.press("Step", times=2)
+    expect(view.lit_line).to_contain_text('print("fib", n)')
+    expect(view.table("Call stack")).to_contain_text(["fib(4)", "fib(3)", "fib(2)"])
+    expect(view.table("Variables")).to_have_text(["n2"])
+    expect(view.table("Printed")).to_contain_text(["fib 4", "fib 3", "fib 2"])
+    expect(view.nodes).to_have_text(["fib(4)", "fib(3)", "fib(2)"])
+    view.press("Back")
+    expect(view.table("Printed")).to_have_count(2)
+    view.press("Out")
+    expect(view.current).to_have_text("fib(2)→ 1")
+
+
+@pytest.mark.parametrize("call", ["search.alphabeta, tree", "search.alphabeta, ending", "fib, 4"])
+def test_the_buttons_and_the_methods_agree(notebook, call):
+    view = show_lesson(notebook, f"t = trace({call}); twin = trace({call}); t")
+    methods = {"ArrowRight": "step", "ArrowLeft": "back", "ArrowDown": "over", "ArrowUp": "out"}
+    methods |= {"c": "next_cut", "Home": "first"}
+    generator = random.Random(call)
+    for setting in ("pass", "twin.predict = True"):
+        if setting != "pass":
+            view.press("Predict")
+        for _ in range(5):
+            keys = generator.choices(list(methods), weights=[8, 2, 2, 1, 1, 0.5], k=5)
+            view.button("Back").focus()
+            for key in keys:
+                notebook.page.keyboard.press(key)
+            calls = "; ".join(f"twin.{methods[key]}()" for key in keys)
+            still = notebook.run(f"{setting}; {calls}").locator(".uttt-still")
+            expect(still).to_contain_text(
+                f"{view.sentence.inner_text()} ({view.counter.inner_text()})"
+            )
+            assert view.root.evaluate(WORDS) == still.evaluate(WORDS)
+            assert notebook.value("t.current.number == twin.current.number")
+
+
+def test_each_cell_keeps_its_step_and_the_stepper_follows(notebook):
+    view = show_lesson(notebook, TEXTBOOK)
+    first = notebook.run("t.step()", cell=1)
+    second = notebook.run("t.next_cut()", cell=2)
+    expect(view.sentence).to_contain_text("Cut.")
+    view.press("Last step")
+    expect(view.root.locator('.uttt-node[data-best="true"]')).to_contain_text(["A", "B", "3"])
+    expect(first).to_contain_text("(step 1 of")
+    expect(second).to_contain_text("pruned")
+    notebook.run("t.next_cut(); t.first(); t.next_cut()", cell=2)
+    expect(view.sentence).to_contain_text("Cut.")
+
+
+def test_an_exported_notebook_keeps_its_pictures(lab, tmp_path):
+    cells = [SET_UP + TEXTBOOK, "t.step()", "t.next_cut()", "search.MonteCarlo(ending).simulate()"]
+    book = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    nbformat.write(book, tmp_path / "worked.ipynb")
+    command = [sys.executable, "-m", "nbconvert", "--to", "html", "--execute", "worked.ipynb"]
+    subprocess.run(
+        [*command, "--ExecutePreprocessor.store_widget_state=False"], cwd=tmp_path, check=True
+    )
+    with lab.browser.new_context(java_script_enabled=False, offline=True) as context:
+        page = context.new_page()
+        page.goto((tmp_path / "worked.html").as_uri())
+        stills = page.locator(".uttt-still")
+        expect(stills).to_contain_text(["(step 0 of", "(step 1 of", "Cut.", "Simulate."])
+        assert all(
+            still.locator("svg").first.bounding_box()["width"] > 100 for still in stills.all()
+        )
+
+
+def test_stepping_needs_no_kernel(own_notebook):
+    view = show_lesson(own_notebook, TEXTBOOK)
+    own_notebook.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    view.press("Next cut")
+    expect(view.sentence).to_contain_text("Cut.")
+
+
+def test_nodes_the_slider_and_play(notebook):
+    view = show_lesson(notebook, TEXTBOOK)
+    view.node("D").click()
+    expect(view.sentence).to_contain_text("MAX tries D")
+    view.node("D").click()
+    expect(view.current).to_contain_text("min = 2")
+    view.node("6").click()
+    expect(view.sentence).to_contain_text("Cut.")
+    notebook.page.keyboard.press("Home")
+    view.root.get_by_label("Step by").select_option("By call")
+    view.root.get_by_role("slider").fill("7")
+    expect(view.sentence).to_contain_text("MAX tries B")
+    view.root.get_by_label("Speed").select_option("Fast")
+    view.press("Play")
+    expect(view.sentence).to_contain_text("The best line is")
+    expect(view.button("Play")).to_be_visible()
+
+
+def test_predict_hides_the_value_and_the_cut(notebook):
+    view = show_lesson(notebook, TEXTBOOK)
+    view.press("Predict")
+    view.press("Next cut")
+    expect(view.sentence).to_contain_text("Does it try another, or stop here?")
+    expect(view.root.locator('[data-state="skipped"]')).to_have_count(0)
+    expect(view.lit_line).to_have_count(0)
+    expect(view.current).not_to_contain_text("2")
+    view.press("Reveal")
+    expect(view.current).to_contain_text("min ≤ 2")
+    expect(view.root.locator('.uttt-node[data-state="skipped"]')).to_have_count(2)
+
+
+def test_the_keyboard_walks_the_tree_and_spares_the_notebook(notebook):
+    view = show_lesson(notebook, TEXTBOOK)
+    view.button("Fit").focus()
+    for key in ("Tab", "ArrowDown", "ArrowRight", "Enter", "d", "d"):
+        notebook.page.keyboard.press(key)
+    expect(view.sentence).to_contain_text("MAX tries C")
+    expect(notebook.page.locator(".jp-Notebook .jp-Cell")).to_have_count(3)
+
+
+def test_a_big_tree_folds_opens_pans_and_zooms(notebook):
+    view = show_lesson(
+        notebook, "t = trace(search.minimax, middle, 3); t.go_to(t.calls[300].start); t"
+    )
+    before = view.nodes.count()
+    assert before < 45
+    expect(view.current).to_be_in_viewport()
+    view.root.locator(".uttt-badge").first.click()
+    expect(view.nodes).not_to_have_count(before)
+    assert notebook.value("t.current.call") == 300
+    pane, svg = view.root.locator(".uttt-pane"), view.root.get_by_role("tree")
+    view.press("Zoom in", times=4)
+    box, left = pane.bounding_box(), pane.evaluate("pane => pane.scrollLeft")
+    notebook.page.mouse.move(box["x"] + 200, box["y"] + 100)
+    notebook.page.mouse.down()
+    notebook.page.mouse.move(box["x"] + 260, box["y"] + 100, steps=3)
+    notebook.page.mouse.up()
+    assert pane.evaluate("pane => pane.scrollLeft") == pytest.approx(left - 60, abs=2)
+    view.press("Fit")
+    assert svg.bounding_box()["width"] <= box["width"]
+
+
+def test_the_position_beside_the_tree_is_that_of_the_node(notebook):
+    """The page builds it up from the moves. A trace that starts there is sent it whole."""
+    view = show_lesson(notebook, "t = trace(search.minimax, late, 3); t")
+    last = "[call for call in t.calls if call.arguments['position'].is_over][-1]"
+    notebook.run(f"call = {last}; t.go_to(call.start);")
+    expect(view.root.locator(".uttt-figure")).to_contain_text("wins")
+    other = show_lesson(notebook, "trace(search.minimax, call.arguments['position'])", cell=2)
+    shapes = "figure => [...figure.querySelectorAll('path')].map(path => path.outerHTML).sort()"
+    assert view.figure.evaluate(shapes) == other.figure.evaluate(shapes)
+    expect(view.current.locator(".uttt-node-label")).to_contain_text("/")
+
+
+def test_the_stack_is_lit_on_the_board(notebook):
+    view = show_lesson(notebook, "t = trace(count, Position().grid); t.go_to(t.calls[49].start); t")
+    assert view.marks("frame") == ["", "4", "47"]
+    view = show_lesson(notebook, "t = trace(empty_grid, 1); t.go_to(t.calls[7].end); t")
+    assert view.marks("unbuilt") == ["7", "8"]
+
+
+def test_hard_is_stepped_on_the_board(notebook):
+    view = show_lesson(notebook, "t = trace(agents.Hard(), middle); t")
+    view.press("Step", times=4)
+    move, reply = notebook.value("[t.calls[2].value.move, t.calls[2].value.reply]")
+    assert [view.marks("X"), view.marks("O")] == [[f"{a}{b}"] for a, b in (move, reply)]
+    assert (len(view.marks("heat")), len(view.marks("best"))) == (1, 1)
+    expect(view.root.locator('[data-heading^="Terms of"]')).to_contain_text("board control")
+
+
+def test_broken_code_and_markup_show_as_text(notebook):
+    view = show_lesson(
+        notebook,
+        """
+        def broken(text):  # <img src=x onerror="window.ran = 1"> $x$
+            print(text)
+            return broken(text)
+        trace(broken, "<img src=x onerror='window.ran = 1'>")
+        """,
+    )
+    expect(view.sentence).to_contain_text("Is a base case missing?")
+    expect(view.lit_line).to_be_visible()
+    expect(view.root).to_contain_text('# <img src=x onerror="window.ran = 1"> $x$')
+    expect(view.table("Printed").last).to_contain_text("<img")
+    expect(view.root.locator("img")).to_have_count(0)
+    assert view.nodes.count() < 12 > view.table("Call stack").count()
