@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from uttt_widget import Grid, NoResultError, Position, empty_grid, trace, winner
+from uttt_widget import Grid, NoResultError, Position, agents, empty_grid, trace, winner
 
 from .support import texts_in
 
@@ -53,6 +53,31 @@ def test_the_steps_of_a_small_recursion():
     assert (t.result, t.stopped, t.notes) == (1, None, ())
     assert texts_in(t.to_svg()) == ["fib(2)", "→ 1", "fib(1)", "→ 1", "fib(0)", "→ 0"]
     assert "→" not in t.to_svg(solved=False)
+
+
+def test_tests_on_one_line():
+    def find(n):
+        if n < 1: return n  # noqa: E701 # fmt: skip
+        for step in (0, 1):
+            if step: break  # noqa: E701 # fmt: skip
+        if n > 5: n = 0  # noqa: E701 # fmt: skip
+        return find(n - 1)
+
+    assert [step.text for step in trace(find, 1).steps if "“" in step.text] == [
+        "“n < 1” is false, with n = 1.",
+        "“step” is false, with step = 0.",
+        "“step” is true, with step = 1.",
+        "Runs “if n > 5: n = 0”.",
+        "Base case. “n < 1” is true, so find(0) returns 0.",
+    ]
+
+
+def test_close_numbers_can_be_told_apart():
+    def root(guess):
+        return guess if abs(guess**2 - 2) < 1e-9 else root((guess + 2 / guess) / 2)
+
+    labels = texts_in(trace(root, 1.0).to_svg())[::2]
+    assert len(set(labels)) == len(labels) == 5
 
 
 def test_the_jumps():
@@ -273,6 +298,14 @@ def test_the_order_of_the_calls_does_not_mislead():
     assert places(trace(winner, Position(2).grid[4][0]))[:2] == ["board C/NW", "cell C/NW/NW"]
 
 
+def test_cells_are_placed_when_others_are_skipped():
+    def marks(part):
+        return sum(marks(inner) for inner in part if inner) if isinstance(part, Grid) else 1
+
+    grid = Position.from_moves("N C SE", level=0).grid
+    assert places(trace(marks, grid))[1:] == ["cell N", "cell C", "cell SE"]
+
+
 def test_paths_are_placed():
     def visit(position, path=()):
         if len(path) <= position.level:
@@ -413,6 +446,7 @@ def test_the_step_limit():
     ("mistake", "words"),
     [
         (lambda: trace(fib(3)), r"trace\(f, 5\), and not trace\(f\(5\)\)"),
+        (lambda: trace(agents.Hard, Position()), r"Pass Hard\(\) instead"),
         (lambda: trace(fib, 3, into=[3]), "into takes Python functions"),
         (lambda: trace(fib, 3, max_steps=0), "max_steps must be"),
         (lambda: trace(fib, 3, max_steps=10**7), "to 1,000,000"),

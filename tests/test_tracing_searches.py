@@ -1,5 +1,6 @@
 """Traces of searches: ours, and students' in each of their styles."""
 
+import functools
 import re
 import sys
 from math import inf
@@ -10,8 +11,8 @@ from hypothesis import strategies as st
 
 from uttt_widget import Position, agents, search, trace
 
-from .student_searches import STYLES, negamax, on_helpers, utility
-from .support import TEXTBOOK, positions, texts_in, trees
+from .student_searches import STYLES, negamax, on_helpers, utility, with_a_flag
+from .support import TEXTBOOK, positions, random_game, seeds, texts_in, trees
 
 every_style = pytest.mark.parametrize("style", STYLES)
 TREE = search.Tree(TEXTBOOK)
@@ -19,7 +20,7 @@ OPENING = Position.from_moves("C/C C/NW")
 
 
 def watch(names, function, *arguments):
-    """Run a function with no trace. Return its result, and each call's depth, position and value."""
+    """Run a function untraced. Return its result, and each call's depth, position and value."""
     calls, stack = [], []
 
     def note(frame, event, value):
@@ -111,7 +112,7 @@ def test_the_sentences_have_the_real_numbers():
 def test_an_estimate_shows_before_and_after_squeezing():
     t = trace(search.minimax, OPENING, 1, evaluate=lambda position: 30)
     assert (
-        "scores 30, which is squeezed inside ±1, so the call returns 0.968"
+        "scores 30, which is squeezed inside ±1, and the call returns 0.968"
         in t.step(2, by="call").text
     )
 
@@ -168,9 +169,7 @@ def test_a_recursive_evaluation_is_one_step_unless_named():
         t = trace(on_helpers, OPENING, 1, into=into)
         assert [call.function for call in t.calls].count("utility") == 9
         assert [call.move for call in t.calls if call.move] == [c.move for c in plain.calls[1:]]
-    assert trace(negamax, OPENING, 1, into="utilty").notes == (
-        "into names utilty, which was never called.",
-    )
+    assert trace(negamax, OPENING, 1, into="utilty").notes[0].startswith("into names utilty")
 
 
 def test_a_search_that_makes_its_moves_in_a_helper():
@@ -259,3 +258,79 @@ def test_the_searching_agents_trace():
     assert "search.MonteCarlo" in trace(agents.MCTS(5), OPENING).notes[0]
     t = trace(search.mcts, OPENING, 3, into=["select", "back_up"])
     assert [call.function for call in t.calls] == ["mcts", *["select", "back_up"] * 3]
+
+
+def for_o(position):
+    if position.is_over:
+        return -position.value
+    best = max if position.turn == "O" else min
+    return best(for_o(position.after(move)) for move in position.legal_moves)
+
+
+@given(seeds)
+def test_values_for_o_are_never_told_backwards(seed):
+    def choose(position):
+        return max(position.legal_moves, key=lambda move: for_o(position.after(move)))
+
+    position = [each for each in random_game(seed, level=0)[:-1] if each.turn == "O"][-1]
+    t = trace(choose, position)
+    assert t.best_line[0] == t.result
+    for step in t.steps:
+        if found := re.search(
+            r"A better move for (.): (\S+) beats (\S+)\.", step.text.replace("−", "-")
+        ):
+            assert (int(found[2]) > int(found[3])) == (found[1] == "O")
+
+
+@pytest.mark.parametrize("state", [TREE, Position.from_moves("NW W N C SE S", level=0)])
+def test_swapped_max_and_min_are_pointed_out(state):
+    t = trace(with_a_flag, state, 9, -inf, inf, state.turn == "O")
+    assert "swapped" in t.notes[0]
+    assert t.best_line == ()
+    assert not any(re.search("Cut|better", step.text) for step in t.steps)
+
+
+def test_no_best_line_without_a_proof():
+    def first_only(position):
+        for move in position.legal_moves:
+            return first_only(position.after(move))
+        return position.value
+
+    assert trace(first_only, TREE).best_line == ()
+
+
+def test_stopping_at_a_win_is_a_safe_cut():
+    def solve(position):
+        if position.is_over:
+            return -abs(position.value)
+        best = -1
+        for move in position.legal_moves:
+            best = max(best, -solve(position.after(move)))
+            if best == 1:
+                break
+        return best
+
+    t = trace(solve, Position.from_moves("NW N C SE", level=0))
+    assert {step.text[:4] for step in t.steps if step.is_cut} == {"Cut."}
+    assert Position.from_moves(["NW", "N", "C", "SE", *t.best_line], level=0).result == "X"
+
+
+def test_a_move_that_a_cache_answered_is_not_called_unvisited():
+    @functools.cache
+    def solve(position):
+        if position.is_over:
+            return position.value
+        best = max if position.turn == "X" else min
+        return best(solve(position.after(move)) for move in position.legal_moves)
+
+    t = trace(solve, Position.from_moves("NW C N NE SW", level=0))
+    assert not any(call.unvisited for call in t.calls)
+    for call in t.calls:
+        assert t.steps[call.end].text.startswith("Base case") == call.arguments["position"].is_over
+
+
+@given(positions())
+def test_our_own_numbers_are_shown_plainly(position):
+    shown = [step.text for step in trace(search.alphabeta, position, 1).steps]
+    shown += map(str, trace(agents.Hard(), position, max_seconds=60).steps[:60])
+    assert not re.search(r"squeezed|\de−", " ".join(shown))

@@ -10,9 +10,10 @@ LIST_MODULES = "from uttt_widget import *; Board(o='hard'); import sys; print(*s
 
 
 def rows() -> Iterator[tuple[str, ...]]:
-    bundle = (files("uttt_widget") / "widgets" / "static").iterdir()
-    size = sum(len(file.read_bytes()) for file in bundle)
-    yield "The bundle: JavaScript and CSS, uncompressed", f"{size / 1000:.0f} KB"
+    static = files("uttt_widget") / "widgets" / "static"
+    for name in ("board", "lesson"):
+        size = sum(len((static / f"{name}.{kind}").read_bytes()) for kind in ("js", "css"))
+        yield f"The {name} bundle: JavaScript and CSS, uncompressed", f"{size / 1000:.0f} KB"
     loaded = subprocess.check_output([sys.executable, "-c", LIST_MODULES], text=True).split()
     for name in ("numba", "numpy"):
         verdict = "loaded" if name in loaded else "not loaded"

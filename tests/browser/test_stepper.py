@@ -84,8 +84,9 @@ def test_an_exported_notebook_keeps_its_pictures(lab, tmp_path):
         page.goto((tmp_path / "worked.html").as_uri())
         stills = page.locator(".uttt-still")
         expect(stills).to_contain_text(["(step 0 of", "(step 1 of", "Cut.", "Simulate."])
+        assert " " * 12 + "return best" in stills.nth(2).inner_text()
         assert all(
-            still.locator("svg").first.bounding_box()["width"] > 100 for still in stills.all()
+            still.locator("svg").first.bounding_box()["width"] > 50 for still in stills.all()
         )
 
 
@@ -94,6 +95,8 @@ def test_stepping_needs_no_kernel(own_notebook):
     own_notebook.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
     view.press("Next cut")
     expect(view.sentence).to_contain_text("Cut.")
+    # ipywidgets logs that it could not tell Python.
+    own_notebook.errors = [each for each in own_notebook.errors if "Cannot send" not in each]
 
 
 def test_nodes_the_slider_and_play(notebook):

@@ -34,8 +34,8 @@ export const shapeHeight = ({ shape }: Look) => (shape === "board" ? BOARD : BOX
 
 const captionRows = (node: DrawnNode) => Math.max(node.captions.length, node.room[1]);
 
-function room({ look, captions, room }: DrawnNode): number {
-  const characters = Math.max(room[0], look.label.length + 3, ...captions.map((c) => c.length));
+function roomFor({ look, captions }: DrawnNode, reserved: number): number {
+  const characters = Math.max(reserved, look.label.length + 3, ...captions.map((c) => c.length));
   return Math.max(shapeWidth(look), characters * CHARACTER) + GAP_ACROSS;
 }
 
@@ -47,13 +47,17 @@ export function layOut(nodes: DrawnNode[]): Layout {
     parent?.children.push(each);
     placed.push(each);
   }
+  // The same for a whole row, or the spacing would tell a class which nodes are to be cut.
+  const reserved: number[] = [];
+  for (const { node, row } of placed) reserved[row] = Math.max(reserved[row] ?? 0, node.room[0]);
+  const room = ({ node, row }: Placed) => roomFor(node, reserved[row] ?? 0);
   const apart = (a: HierarchyNode<Placed>, b: HierarchyNode<Placed>) =>
-    (room(a.data.node) + room(b.data.node)) / 2;
+    (room(a.data) + room(b.data)) / 2;
   const root = hierarchy(placed[0] as Placed);
   const points = tree<Placed>().nodeSize([1, 1]).separation(apart)(root).descendants();
 
-  const left = Math.min(...points.map(({ x, data }) => x - room(data.node) / 2));
-  const right = Math.max(...points.map(({ x, data }) => x + room(data.node) / 2));
+  const left = Math.min(...points.map(({ x, data }) => x - room(data) / 2));
+  const right = Math.max(...points.map(({ x, data }) => x + room(data) / 2));
   const label = nodes.some((node) => node.look.label) ? LINE + 3 : 0;
   const shape = Math.max(...nodes.map((node) => shapeHeight(node.look)));
   const stride = label + shape + LINE * Math.max(...nodes.map(captionRows)) + 4 + GAP_DOWN;

@@ -5,7 +5,7 @@ import type { Mark } from "./parts";
 
 export function MarksOnBoard(props: { marks: Mark[]; level: number; smallestLabelled?: number }) {
   const { marks, level, smallestLabelled = SIZE / 15 } = props;
-  const amounts = marks.flatMap((mark) => mark.amount ?? []);
+  const amounts = marks.flatMap((mark) => (mark.kind === "heat" ? mark.amount : []));
   const [low, high] = [Math.min(...amounts), Math.max(...amounts)];
   const isOnTop = ({ kind }: Mark) => Number(kind === "frame" || kind === "best");
   return marks
@@ -13,8 +13,7 @@ export function MarksOnBoard(props: { marks: Mark[]; level: number; smallestLabe
     .map((mark, index) => {
       const square = squareOf(mark.key, level);
       const text = square.side < smallestLabelled ? "" : mark.text;
-      const share =
-        mark.amount === null ? null : high > low ? (mark.amount - low) / (high - low) : 1;
+      const share = high > low ? (mark.amount - low) / (high - low) : 1;
       return (
         <g key={index} data-mark={mark.kind} data-at={mark.key}>
           {mark.kind === "unbuilt" && <Unbuilt square={square} />}
@@ -57,12 +56,12 @@ function StackFrame({ square, mark }: { square: Square; mark: Mark }) {
   );
 }
 
-function Heat({ square, text, share }: { square: Square; text: string; share: number | null }) {
+function Heat({ square, text, share }: { square: Square; text: string; share: number }) {
   const size = square.side * Math.min(0.38, 1.45 / text.length);
   const { x, y } = centre(square);
   return (
     <>
-      {share !== null && <path class="uttt-warmth" d={tile(square)} opacity={0.08 + 0.5 * share} />}
+      <path class="uttt-warmth" d={tile(square)} opacity={0.08 + 0.5 * share} />
       <text
         class="uttt-label"
         x={x}

@@ -26,7 +26,7 @@ export interface Mark {
   kind: "frame" | "focus" | "best" | "X" | "O" | "heat" | "unbuilt";
   key: Key;
   text: string;
-  amount: number | null;
+  amount: number;
   isLit: boolean;
 }
 

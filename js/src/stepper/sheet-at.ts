@@ -116,7 +116,7 @@ function after(figure: Figure, [move, player, owners, target, winningLine, capti
       lastMove: move,
       winningLine,
     },
-    marks: target ? [{ kind: "focus", key: target, text: "", amount: null, isLit: false }] : [],
+    marks: target ? [{ kind: "focus", key: target, text: "", amount: 0, isLit: false }] : [],
     caption,
   };
 }

@@ -22,6 +22,7 @@ class ScoredMove:
     move: Path
     terms: dict[str, float]
     reply: Path | None = None  # the counter-move that the agent expects, if it looks that far
+    note: str = ""  # anything else that the agent found, which is no part of the score
 
     @property
     def score(self) -> float:

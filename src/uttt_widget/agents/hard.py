@@ -74,9 +74,9 @@ def weigh(start: Position, end: Position, me: Player) -> dict[str, float]:
     control_before, twos_before = standing(start._board)
     control, twos = standing(end._board)
     tempo = FREE_MOVE * is_free_move(end) + GRID_IN_REACH * can_win_a_grid(end)
-    return {
-        "board control": SIGN[me] * (control - control_before),
-        "two in a row": SIGN[me] * (twos - twos_before),
+    return {  # rounded, or what cancels out would be shown as 1e-17
+        "board control": SIGN[me] * round(control - control_before, 9),
+        "two in a row": SIGN[me] * round(twos - twos_before, 9),
         "tempo": tempo if end.turn == me else -tempo,
     }
 

@@ -76,9 +76,8 @@ class MCTS(ScoringAgent):
         )
         search._chance = self._random
         search.run(self._simulations)
-        # The win rate is at most 1, so it only settles ties between equal visits.
         return [
-            ScoredMove(move, {"visits": child.visits, "win rate": child.wins / child.visits})
+            ScoredMove(move, {"visits": child.visits}, note=f"{position.turn} won {child.wins:.6g}")
             for move, child in search._root.children.items()
         ]
 

@@ -2,7 +2,7 @@
 
 from ..agents.explanation import Explanation
 from ..sheets.parts import Mark, Sheet
-from ..sheets.scores import heat, ranking, verdict
+from ..sheets.scores import heat_map, ranking, verdict
 from .figures import marked_figure
 
 ROWS = 12
@@ -10,7 +10,7 @@ ROWS = 12
 
 def explanation_sheet(explanation: Explanation) -> Sheet:
     """Return the table of terms, and the scores on the board."""
-    marks = [*map(heat, explanation), Mark("best", explanation[0].move)]
+    marks = [*heat_map(explanation), Mark("best", explanation[0].move)]
     caption = f"More colour is better for {explanation.player}."
     figures = marked_figure("Scores", explanation.position, marks, caption)
     return Sheet("", verdict(explanation), tables=[ranking(explanation, ROWS)], figures=figures)

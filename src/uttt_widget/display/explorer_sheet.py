@@ -34,7 +34,7 @@ def explorer_sheet(root: Shown, chosen_line: Line, shows_values: bool) -> Sheet:
         best = _best_child(node, values) if is_best else None
         for child in node.children:
             add(child, index, child is best)
-        if node.moves_left_out:
+        if node.children and node.moves_left_out:
             look = more_look(f"{node.moves_left_out:,} more")
             nodes.append(DrawnNode(line_id(node.line) + MORE, index, look))
 
@@ -66,7 +66,7 @@ def _drawn(node: Shown, parent: int, value: Value | None, chosen: Shown) -> Draw
         look_after_move(state) if node.line else root_look(state),
         captions,
         "current" if node is chosen else "running" if is_above_chosen else "done",
-        folded=0 if node.children else len(state.legal_moves),
+        folded=0 if node.children else node.moves_left_out,
     )
 
 

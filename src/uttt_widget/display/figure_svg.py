@@ -23,7 +23,7 @@ def figure_svg(figure: Figure) -> str:
     """Return the picture of a figure."""
     board = figure.board
     whole = Square(MARGIN, MARGIN, SIDES[board.level])
-    amounts = [each.amount for each in figure.marks if each.amount is not None]
+    amounts = [each.amount for each in figure.marks if each.kind == "heat"]
     scale = (min(amounts, default=0), max(amounts, default=0))
     in_order = sorted(figure.marks, key=lambda each: each.kind in ("frame", "best"))  # those on top
     marks = [_mark(each, board, whole, scale) for each in in_order]
@@ -44,8 +44,8 @@ def _mark(each: Mark, board: Node, whole: Square, scale: tuple[float, float]) ->
         return box(square.inset(-0.02), 0.08, fill="none", stroke=colour, stroke_width=2.5)
     if each.kind == "heat":
         low, high = scale
-        share = 1 if high == low else ((each.amount or 0) - low) / (high - low)
-        opacity = 0 if each.amount is None else 0.08 + 0.5 * share
+        share = 1 if high == low else (each.amount - low) / (high - low)
+        opacity = 0.08 + 0.5 * share
         return box(square, 0.14, fill=HEAT, opacity=opacity) + _label(each.text, square)
     ghost = tag("g", mark(each.kind, square, COLOURS[each.kind]), opacity=0.6)
     return box(square, 0.14, fill=LIT if each.is_lit else CELL) + ghost + _number(each.text, square)

@@ -41,7 +41,7 @@ def step_sheet(story: Story, step: int, is_veiled: bool) -> Sheet:
         [table for table in tables if table.rows],
         _figures(story, story.branch_of[run], [each for each in timed if isinstance(each, Mark)]),
         counter=f"step {step:,} of {len(story.events) - 1:,}",
-        notes=story.recording.notes,
+        notes=story.notes,
         is_error=event.kind == "stop",
     )
 

@@ -41,6 +41,11 @@ def lay_out(nodes: Sequence[DrawnNode]) -> Layout:
         rows[index] = rows[node.parent] + 1
         children[node.parent].append(index)
 
+    # The same for a whole row, or the spacing would tell a class which nodes are to be cut.
+    reserved = [0] * (max(rows) + 1)
+    for node, row in zip(nodes, rows, strict=True):
+        reserved[row] = max(reserved[row], node.room[0])
+
     # Children first. An outline is a subtree's left and right edge in each row, about its root.
     offsets = [0.0] * len(nodes)  # from the parent
     outlines: dict[int, list[tuple[float, float]]] = {}
@@ -52,7 +57,7 @@ def lay_out(nodes: Sequence[DrawnNode]) -> Layout:
         middle = (ends[0] + ends[-1]) / 2
         for child in children[index]:
             offsets[child] -= middle
-        half = (_room(nodes[index]) + GAP_ACROSS) / 2
+        half = (_room(nodes[index], reserved[rows[index]]) + GAP_ACROSS) / 2
         outlines[index] = [(-half, half), *((a - middle, b - middle) for a, b in below)]
 
     left, right = min(edge for edge, _ in outlines[0]), max(edge for _, edge in outlines[0])
@@ -68,8 +73,8 @@ def lay_out(nodes: Sequence[DrawnNode]) -> Layout:
     return Layout(points, right - left + 2 * MARGIN, height)
 
 
-def _room(node: DrawnNode) -> float:
-    characters = max(node.room[0], len(node.look.label) + 3, *map(len, node.captions))
+def _room(node: DrawnNode, reserved: int) -> float:
+    characters = max(reserved, len(node.look.label) + 3, *map(len, node.captions))
     return max(shape_width(node.look), characters * CHARACTER)
 
 

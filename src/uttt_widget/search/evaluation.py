@@ -23,7 +23,8 @@ def evaluate(position: State) -> float:
             "Search to the end with depth=None, or pass your own evaluate="
         )
     control, two_in_a_rows = standing(position._board)
-    return squeeze((control + two_in_a_rows) / CENTRE_BOARD)
+    lead = round(control + two_in_a_rows, 9)  # so that equal leads tie, however they were added up
+    return squeeze(lead / CENTRE_BOARD)
 
 
 def squeeze(score: float) -> float:

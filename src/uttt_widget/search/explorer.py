@@ -45,7 +45,7 @@ class Shown(NamedTuple):
     position: State
     alike: list[Path]  # the symmetric moves that it stands for, its own first
     children: list[Shown]
-    moves_left_out: int
+    moves_left_out: int  # all of them, if it is folded
 
 
 class Explorer(ShownLive):
@@ -179,12 +179,12 @@ def _is_small(position: Position) -> bool:
 def _grow(
     line: Line, position: State, alike: list[Path], pages: dict[Line, int], symmetry: bool
 ) -> Shown:
-    if line not in pages:
-        return Shown(line, position, alike, [], 0)
     if symmetry and isinstance(position, Position):
         groups = symmetric_moves(position)
     else:
         groups = [[move] for move in position.legal_moves]
+    if line not in pages:
+        return Shown(line, position, alike, [], len(groups))
     children, room = [], PAGE * pages[line]
     for number, group in enumerate(groups):
         # A move that was opened by name stands for its group, and shows whatever its page.

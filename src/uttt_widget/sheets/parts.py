@@ -50,7 +50,7 @@ class Mark(NamedTuple):
     kind: Literal["frame", "focus", "best", "X", "O", "heat", "unbuilt"]
     path: Path
     text: str = ""
-    amount: float | None = None
+    amount: float = 0
     is_lit: bool = False
 
 

@@ -1,5 +1,7 @@
 """An agent's scores as tables and as marks on the board."""
 
+from collections.abc import Sequence
+
 from ..agents.explanation import Explanation, ScoredMove
 from ..agents.scoring import GAME
 from ..core.notation import path_text
@@ -26,13 +28,19 @@ def terms_text(scored: ScoredMove) -> str:
         for name, value in scored.terms.items()
         if abs(value) > 1e-9 or len(scored.terms) == 1
     ]
-    return ", ".join(terms) or "nothing for or against"
+    note = scored.note and f" ({scored.note})"
+    return (", ".join(terms) or "nothing for or against") + note
 
 
-def heat(scored: ScoredMove) -> Mark:
-    """Return a score on its cell. A win or a loss is off the colour scale, which it would swamp."""
-    amount = None if is_decisive(scored.score) else scored.score
-    return Mark("heat", scored.move, score_text(scored.score, 2), amount)
+def heat_map(moves: Sequence[ScoredMove]) -> list[Mark]:
+    """Return each score on its cell. A win or a loss goes just past the rest, not to swamp them."""
+    others = [each.score for each in moves if not is_decisive(each.score)] or [0]
+    margin = (max(others) - min(others)) / 2 or 1
+    low, high = min(others) - margin, max(others) + margin
+    return [
+        Mark("heat", each.move, score_text(each.score, 2), min(max(each.score, low), high))
+        for each in moves
+    ]
 
 
 def verdict(explanation: Explanation) -> str:

@@ -16,6 +16,8 @@ def number_text(number: float, digits: int = 3) -> str:
     """Return a number to a few digits, but never so few that an estimate passes for a win."""
     if abs(number) == inf:
         return "∞" if number > 0 else "−∞"
+    if number != number:
+        return "nan"
     if number == 0:
         return "0"
     if abs(number) < 1e15 and number == int(number):

@@ -6,7 +6,7 @@ from ..core.position import Position
 from ..core.vocabulary import OPPONENT
 from ..sheets.looks import look_of_move, root_look
 from ..sheets.parts import Mark, Table
-from ..sheets.scores import heat, ranking, score_text, terms_text, verdict
+from ..sheets.scores import heat_map, ranking, score_text, terms_text, verdict
 from ..sheets.wording import counted
 from .narration import Words
 from .recording import NEVER, Run
@@ -28,7 +28,7 @@ def tell_of_an_agent(story: Story, candidates: list[Run]) -> None:
     explanation: Explanation = root.value
     position = explanation.position
     story.board = position._board
-    story.legend = "1 is the candidate, and 2 the reply. The best so far is outlined."
+    story.legend = "The best is outlined. While a move is weighed, 1 marks it, and 2 any reply."
     story.add_branch(root, root_look(position))
     scoring = set(candidates)
     for run in others:
@@ -38,6 +38,8 @@ def tell_of_an_agent(story: Story, candidates: list[Run]) -> None:
         else:
             story.add_plain_branch(run)
     story.words[root.start] = Words("Start", _opening(position, len(candidates)))
+    for run, heat in zip(candidates, heat_map([run.value for run in candidates]), strict=True):
+        story.timed.append(Timed(run.end + 1, NEVER, heat))
     leaders: list[Run] = []
     for number, run in enumerate(candidates, start=1):
         move = path_text(run.value.move)
@@ -83,7 +85,6 @@ def _draw_candidate(story: Story, position: Position, run: Run) -> None:
     story.timed += [
         Timed(run.start, run.end, Mark(position.turn, scored.move, "1", is_lit=True)),
         Timed(run.end, run.end, terms),
-        Timed(run.end + 1, NEVER, heat(scored)),
     ]
     if scored.reply is not None:
         look = look_of_move(position.after(scored.move), scored.reply)

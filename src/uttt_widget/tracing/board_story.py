@@ -1,6 +1,6 @@
 """The story of a recursion over the nested grid: each call on the stack lights its place."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeGuard
 
 from ..core.grid import Grid
@@ -79,18 +79,17 @@ def _look(places: Places, run: Run) -> Look | None:
     return grid_look(node, path, "" if path else "whole")
 
 
-def _argument(run: Run, is_wanted: Callable[[Any], bool]) -> Any:
-    return next(filter(is_wanted, run.arguments.values()), None)
-
-
 def _grid_in(run: Run) -> Grid | None:
-    found = _argument(run, lambda value: isinstance(value, Grid))
-    found = found or _argument(run, lambda value: isinstance(value, Position))
-    return found.grid if isinstance(found, Position) else found
+    for value in run.arguments.values():
+        if type(value) is Grid:
+            return value
+    if run.takes_a_position:
+        return next((it.grid for it in run.arguments.values() if type(it) is Position), None)
+    return None
 
 
 def _by_grids(runs: list[Run]) -> Places | None:
-    if not any(_argument(run, lambda value: isinstance(value, Grid)) for run in runs):
+    if not any(Grid in map(type, run.arguments.values()) for run in runs):
         return None
     grids = {run: grid for run in runs if (grid := _grid_in(run))}
     whole = min(grids.values(), key=lambda grid: len(grid.path))
@@ -111,10 +110,10 @@ def _by_grids(runs: list[Run]) -> Places | None:
 
 
 def _cell_taken(run: Run, board: Node, origin: Path, grid: Path) -> Path | None:
-    if run.cell is None or run.cell[:-1] != origin + grid:
-        return None
-    path = run.cell[len(origin) :]
-    return path if node_at(board, path).owner in run.arguments.values() else None
+    """Return the cell that a call was passed, if just one of those that were taken matches."""
+    taken = {path[len(origin) :] for path in run.cells if path[:-1] == origin + grid}
+    matching = [path for path in taken if node_at(board, path).owner in run.arguments.values()]
+    return matching[0] if len(matching) == 1 else None
 
 
 def _by_paths(runs: list[Run]) -> Places | None:

@@ -19,6 +19,7 @@ class Limits(NamedTuple):
 
     steps: int
     seconds: float
+    seconds_per_step: float = 0  # added to the time allowed
 
     @property
     def out_of_steps(self) -> str:
@@ -32,7 +33,7 @@ class Limits(NamedTuple):
     def out_of_time(self) -> str:
         """The reason, once the time is."""
         return (
-            f"It was still running after {self.seconds:g} s. If no loop runs for ever, "
+            "It was still running when its time was up. If no loop runs for ever, "
             "trace a smaller case, or raise max_seconds."
         )
 

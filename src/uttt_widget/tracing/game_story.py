@@ -19,7 +19,7 @@ MOST_UNVISITED = 8  # drawn for one position; the rest share a node
 def tell_a_game(story: Story, turn_of: dict[Run, Turn]) -> None:
     """Fill in the story of calls that take positions."""
     turns = list(dict.fromkeys(turn_of.values()))
-    read_values(turns)
+    story.notes += filter(None, [read_values(turns)])
     for run in story.recording.runs:
         _add_branch(story, run, turn_of.get(run))
     lines = _lines_by_run(story)
@@ -181,7 +181,8 @@ def unvisited_subtree(tree: Tree, appears: int, ends: int) -> Branch:
 
 def _mark_best_line(story: Story, root: Turn) -> None:
     last = len(story.events) - 1
-    if story.events[last].kind != "return":
+    is_proved = root.low == root.high or not root.sign
+    if story.events[last].kind != "return" or not is_proved:
         return
     line: list[Path] = []
     turn = root

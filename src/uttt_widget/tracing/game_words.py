@@ -5,8 +5,9 @@ from math import inf
 
 from ..core.position import Position
 from ..core.vocabulary import OPPONENT, Path
+from ..search.evaluation import squeeze
 from ..search.tree import Tree
-from ..sheets.wording import counted, move_name, node_name, number_text, player_name
+from ..sheets.wording import counted, move_name, node_name, number_text, player_name, shortened
 from .narration import Words, brief
 from .turns import Turn, Window, chosen_move, is_number
 from .values import declared_sign, gain, own_window
@@ -52,7 +53,9 @@ def final_caption(turn: Turn) -> str:
     """Return the role, and the value or the bound that was returned."""
     if turn.number is None:
         move = chosen_move(turn)
-        return f"→ {move_name(move, turn.position) if move else brief(turn.main.value)[:12]}"
+        if move:
+            return f"→ {move_name(move, turn.position)}"
+        return f"→ {shortened(brief(turn.main.value, turn.main), ONE_LINE)}"
     if not turn.children:
         is_written_on_it = isinstance(turn.position, Tree) and turn.position.is_over
         if is_written_on_it and turn.number == turn.position.value:
@@ -103,7 +106,8 @@ def call_words(turn: Turn) -> Words:
 def return_words(turn: Turn) -> Words:
     """Return the words for leaving a position."""
     returns = f"returns {_returned(turn)}"
-    if not turn.is_understood:
+    is_a_base_case = turn.main.is_recursive or turn.parent is not None
+    if not turn.is_understood or not (turn.children or is_a_base_case):
         return Words("Return", f"The call {returns}.")
     if not turn.children:
         return Words("Base case", _base_case(turn, returns))
@@ -124,20 +128,20 @@ def _returned(turn: Turn) -> str:
     move = chosen_move(turn)
     things = [] if turn.number is None else [number_text(turn.number)]
     things += [f"the move to {move_name(move, turn.position)}"] if move else []
-    return " and ".join(things) or brief(turn.main.value)
+    return " and ".join(things) or brief(turn.main.value, turn.main)
 
 
 def _base_case(turn: Turn, returns: str) -> str:
     state, score = turn.position, turn.main.unsqueezed
     if isinstance(state, Position) and state.is_over:
         verdict = "The game is drawn" if state.result == "draw" else f"{state.result} has won"
-        return f"{verdict}, so the call {returns}."
+        return f"{verdict}, and the call {returns}."
     if state.is_over:
-        return f"This is a leaf, so the call {returns}."
-    if is_number(score):
+        return f"This is a leaf, and the call {returns}."
+    if is_number(score) and abs(squeeze(score)) == abs(turn.number or 0):
         squeezed = "which is squeezed inside ±1"
-        return f"The evaluation scores {number_text(score)}, {squeezed}, so the call {returns}."
-    return f"The call {returns} without looking further."
+        return f"The evaluation scores {number_text(score)}, {squeezed}, and the call {returns}."
+    return f"The search goes no deeper, and the call {returns}."
 
 
 def _why_the_cut_is_safe(turn: Turn) -> str:
@@ -146,8 +150,7 @@ def _why_the_cut_is_safe(turn: Turn) -> str:
         return ""
     me, other, have = mover(turn), _opponent(turn), _shown(turn, turn.low)
     if turn.low < turn.ceiling or turn.ceiling == inf:
-        wins = any(getattr(each.position, "result", None) == me for each in turn.children)
-        return f"{me} has a move that wins, and nothing beats that" if wins else ""
+        return f"{me} has found a win, and nothing beats that" if turn.is_won else ""
     ceiling, test = turn.ceiling, ""
     window = own_window(turn)
     if window and ceiling <= window[1] <= turn.low:  # the code's own bound is right, so quote that

@@ -8,7 +8,7 @@ from ..core.notation import path_text
 from ..core.position import Position
 from ..search.tree import Tree
 from ..sheets.wording import counted, shortened
-from .recording import Event, Run, Variables
+from .recording import Event, Run
 from .snapshot import is_path, value_text
 
 LONGEST_LABEL = 24
@@ -24,22 +24,25 @@ class Words(NamedTuple):
     sentence: str
 
 
-def brief(value: Any) -> str:
-    """Return a value as it reads in a sentence."""
-    return shortened(value_text(value, 3), LONGEST_VALUE)
+def brief(value: Any, run: Run) -> str:
+    """Return a value as it reads in a sentence. Only a search can do with three digits."""
+    text = value_text(value, 3 if run.takes_a_position else 10)
+    return text if len(text) <= LONGEST_VALUE else shortened(text, LONGEST_VALUE)
 
 
 def call_label(run: Run) -> str:
     """Return a call in short: "fib(5)"."""
-    arguments = ", ".join(brief(value) for _, value in _telling_arguments(run))
-    return f"{run.source.name}({shortened(arguments, LONGEST_LABEL)})"
+    if not run.label:  # many steps ask for it
+        arguments = ", ".join([brief(value, run) for _, value in _telling_arguments(run)])
+        run.label = f"{run.source.name}({shortened(arguments, LONGEST_LABEL)})"
+    return run.label
 
 
 def call_text(run: Run) -> str:
     """Return a call with its arguments by name, if it has several: "power(base=2, n=5)"."""
     pairs = _telling_arguments(run)
     arguments = [
-        brief(value) if len(pairs) == 1 or isinstance(value, OURS) else f"{name}={brief(value)}"
+        ("" if len(pairs) == 1 or type(value) in OURS else f"{name}=") + brief(value, run)
         for name, value in pairs
     ]
     return f"{run.source.name}({', '.join(arguments)})"
@@ -55,7 +58,7 @@ def result_text(ending: Event) -> str:
         return shortened(ending.detail, LONGEST_LABEL)
     if isinstance(ending.detail, Grid):
         return "→ a grid"
-    return "→ " + shortened(brief(ending.detail), LONGEST_LABEL // 2)
+    return "→ " + shortened(brief(ending.detail, ending.run), LONGEST_LABEL // 2)
 
 
 def changed_names(event: Event) -> list[str]:
@@ -78,7 +81,7 @@ def plain_words(events: Sequence[Event], step: int) -> Words:
     if event.kind == "return":
         return return_words(events, run, call_label(run))
     if event.kind == "yield":
-        return Words("Yield", f"{call_label(run)} yields {brief(event.detail)}.")
+        return Words("Yield", f"{call_label(run)} yields {brief(event.detail, run)}.")
     if event.kind == "raise":
         return Words("Error", f"{call_label(run)} ends by raising {event.detail}.")
     return Words("Stopped", event.detail)
@@ -86,18 +89,21 @@ def plain_words(events: Sequence[Event], step: int) -> Words:
 
 def return_words(events: Sequence[Event], run: Run, name: str) -> Words:
     """Return what a call, known as `name`, has returned."""
-    returns = f"{name} returns {brief(run.value)}"
+    returns = f"{name} returns {brief(run.value, run)}"
     if run.value is None and events[run.end].statement.kind not in ("return", "if"):
         returns = f"{name} ends without a return, so it gives None"
     if run.children or not run.is_recursive:
-        values = [brief(child.value) for child in run.children if child.has_returned]
+        values = [brief(child.value, run) for child in run.children if child.has_returned]
         if not 0 < len(values) <= 9 or sum(map(len, values)) > LONGEST_VALUE:
             calls = f", after {counted(len(run.children), 'call')}" if run.children else ""
             return Words("Return", f"{returns}{calls}.")
         return Words("Return", f"{returns}, having got {', '.join(values)} from below.")
-    test = events[run.end - 1]
-    if test.kind == "line" and test.statement.kind == "if" and test.detail in test.statement.body:
-        return Words("Base case", f"“{test.statement.quote}” is true, so {returns}.")
+    before, last = events[run.end - 1], events[run.end].statement
+    test = last if last.if_false else before.statement
+    if last.if_false or (
+        before.kind == "line" and test.kind == "if" and before.detail in test.body
+    ):
+        return Words("Base case", f"“{test.quote}” is true, so {returns}.")
     return Words("Base case", f"{returns}, with no further call.")
 
 
@@ -105,11 +111,11 @@ def _line_sentence(event: Event) -> str:
     statement = event.statement
     if isinstance(event.detail, type):
         return f"“{statement.quote}” raises {event.detail.__name__}."
-    goes_in = event.detail in statement.body
-    if statement.body and statement.kind in ("if", "while"):
+    goes_in = statement.is_true(event.detail)
+    if goes_in is not None and statement.kind in ("if", "while"):
         verdict = f"“{statement.quote}” is {'true' if goes_in else 'false'}"
-        return verdict + _with_values(statement.names, event.variables)
-    if statement.body and statement.kind == "for":
+        return verdict + _with_values(event)
+    if goes_in is not None and statement.kind == "for":
         if not goes_in:
             return "The loop has no items left."
         return f"The loop takes {_listed([_now(name, event) for name in statement.names])}."
@@ -119,19 +125,23 @@ def _line_sentence(event: Event) -> str:
         return "Leaves the loop." if statement.kind == "break" else "Goes on to the next round."
     if names := changed_names(event):
         return f"Now {_listed([_change(name, event) for name in names])}."
-    if kept := [name for name in statement.names if name in event.variables]:
-        return f"{_listed([f'{name} stays {brief(event.variables[name])}' for name in kept])}."
+    kept = [name for name in statement.names if name in event.variables]
+    if kept and statement.kind == "other":
+        facts = [f"{name} stays {brief(event.variables[name], event.run)}" for name in kept]
+        return f"{_listed(facts)}."
     if event.printed:
-        return f"Prints {brief(event.printed.rstrip())}."
+        return f"Prints {brief(event.printed.rstrip(), event.run)}."
     return f"Runs “{statement.quote}”." if statement.quote else f"Runs line {statement.first}."
 
 
-def _with_values(names: Sequence[str], variables: Variables) -> str:
-    facts = [
-        f"{name} = {text}"
-        for name in names
-        if name in variables and len(text := brief(variables[name])) < 30 and text[0] != "<"
-    ]
+def _with_values(event: Event) -> str:
+    """Return the end of a sentence about a test: the short values that it looked at."""
+    facts = []
+    for name in event.statement.names:
+        if name in event.variables and type(value := event.variables[name]) not in OURS:
+            text = brief(value, event.run)
+            if len(text) < 30 and text[0] != "<":
+                facts.append(f"{name} = {text}")
     return f", with {_listed(facts)}." if facts else "."
 
 
@@ -140,8 +150,8 @@ def _now(name: str, event: Event) -> str:
         return f"the next {name}"
     value = event.variables[name]
     if type(value) is tuple and _is_a_move(value, event.run):
-        return f"{name} = {brief(value)}, which is {path_text(value)}"
-    return f"{name} = {brief(value)}"
+        return f"{name} = {brief(value, event.run)}, which is {path_text(value)}"
+    return f"{name} = {brief(value, event.run)}"
 
 
 def _is_a_move(value: tuple[Any, ...], run: Run) -> bool:
@@ -151,10 +161,14 @@ def _is_a_move(value: tuple[Any, ...], run: Run) -> bool:
 
 def _change(name: str, event: Event) -> str:
     was = event.before.get(name)
-    return _now(name, event) + (f" (it was {brief(was)})" if isinstance(was, int | float) else "")
+    return _now(name, event) + (
+        f" (it was {brief(was, event.run)})" if isinstance(was, int | float) else ""
+    )
 
 
 def _listed(items: list[str]) -> str:
+    if len(items) == 1:
+        return items[0]
     if len(items) > MOST_NAMES:
         items = [*items[: MOST_NAMES - 1], f"{len(items) - MOST_NAMES + 1} more"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]])) or "its next item"
+    return f"{', '.join(items[:-1])} and {items[-1]}" if items else "its next item"

@@ -9,15 +9,19 @@ import traceback
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import inf
 from time import monotonic
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 from ..core.grid import Grid
+from ..core.position import Position
 from ..core.vocabulary import Path
 from ..printing import Transcript, printing_to
-from ..search.evaluation import squeeze
+from ..search.evaluation import evaluate, squeeze
+from ..search.tree import Tree
 from .brake import Brake, Stop, spins
+from .collector import collector_paused
 from .failures import Limits, error_words, helper_words, too_deep
 from .recording import Event, Kind, Recording, Run, Variables
 from .snapshot import is_same, snapshot
@@ -26,6 +30,7 @@ from .subject import PACKAGE, Recursion, Subject
 
 MOST_DEPTH = 1000
 ERRORS_KEPT = 20  # since a `finally` may raise and catch others on the way
+MOST_CELLS = 100  # noted between two calls
 MOST_PRINTED = 1_000_000  # characters in all
 
 TraceFunction = Callable[[FrameType, str, Any], Any]
@@ -78,6 +83,7 @@ class Recorder:
         # The latest errors, each with the event that would end the trace if nothing caught it.
         self._raised: deque[tuple[BaseException, int, Event]] = deque(maxlen=ERRORS_KEPT)
 
+    @collector_paused()
     def record(self, call: Callable[[], Any]) -> Recording:
         """Run `call`, and return what it did."""
         previous = sys.gettrace()  # a debugger's, or coverage's
@@ -166,13 +172,13 @@ class Recorder:
         return decision, code
 
     def _note_squeeze(self, frame: FrameType, event: str, arg: Any) -> None:
-        if self._stack:
+        if self._stack and frame.f_back and frame.f_back.f_code is not evaluate.__code__:
             self._stack[-1].run.unsqueezed = snapshot(frame.f_locals["score"])
 
     def _note_cell(self, frame: FrameType, event: str, arg: Any) -> None:
         """A cell is just "X", "O" or None, so only this can tell where one came from."""
         grid, index = frame.f_locals["self"], frame.f_locals["index"]
-        if type(index) is int and len(self._cells_taken) < 2:
+        if type(index) is int and len(self._cells_taken) < MOST_CELLS:
             self._cells_taken.append((*grid.path, index % 9))
 
     def _enter(self, frame: FrameType, function: Followed) -> None:
@@ -191,9 +197,9 @@ class Recorder:
         depth = parent.depth + 1 if parent else 0
         run = Run(len(runs), function.source, parent, depth, arguments, len(self._events), line)
         run.is_recursive, run.is_named = function.is_recursive, function.is_named
-        if len(self._cells_taken) == 1:
-            run.cell = self._cells_taken[0]
-        self._cells_taken = []
+        run.takes_a_position = any(type(each) in (Position, Tree) for each in arguments.values())
+        if self._cells_taken:
+            run.cells, self._cells_taken = self._cells_taken, []
         active = Active(run, function, {}, function.source.header)
         self._add("call", active, variables)
         runs.append(run)
@@ -262,6 +268,7 @@ class Recorder:
             Event(kind, active.run, active.statement, variables, active.variables, detail, printed)
         )
         active.variables = variables
+        self._deadline += self._limits.seconds_per_step
         return len(self._events) - 1
 
     def _take_printed(self) -> str:
@@ -284,7 +291,7 @@ class Recorder:
             self._stop(frame, self._limits.out_of_steps)
 
     def _stop(self, frame: FrameType, reason: str) -> None:
-        self._deadline = 0  # so that every helper looks at the brake
+        self._deadline = -inf  # so that every helper looks at the brake
         self._end_with(reason + helper_words(traceback.walk_stack(frame), self._sources))
         self._brake.pull(frame)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -31,7 +32,9 @@ class Run:
     has_returned: bool = False
     value: Any = None
     children: list[Run] = field(default_factory=list)
-    cell: Path | None = None  # the cell that it was passed, if the caller was seen to take it
+    takes_a_position: bool = False
+    label: str = ""  # see narration.call_label
+    cells: Sequence[Path] = ()  # those that its caller took out of grids just before
     unsqueezed: Any = None  # the last number that it had `squeeze` squeeze
 
 
@@ -59,6 +62,7 @@ class Recording:
     failure: str = ""  # why there is no result
     error: BaseException | None = None
     has_calls: bool = True  # False if the one run only stands in for code that never ran
+    has_unseen_calls: bool = False  # a cache answered some, so that no code ran
     notes: list[str] = field(default_factory=list)
 
     def stop_at(self, number: int, stop: Event) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from ..agents.scoring import ScoringAgent
 from ..agents.searchers import MCTS
 from ..core.errors import check_count
+from ..search.monte_carlo import mcts
 from ..sheets.wording import counted
 from .call_graph import plain_function
 from .failures import Limits
@@ -20,7 +21,10 @@ from .source import Source
 from .stepping import Trace
 from .subject import Subject
 
-MOST_STEPS = 1_000_000
+USUAL_STEPS, MOST_STEPS = 100_000, 1_000_000
+USUAL_SECONDS = 3.2
+SECONDS_TO_DRAW_A_STEP = 12e-6
+SECONDS_TO_RECORD_A_STEP = 100e-6  # several times the usual
 
 Helper = Callable[..., Any] | str
 
@@ -30,21 +34,21 @@ def trace(
     /,
     *args: Any,
     into: Helper | Iterable[Helper] = (),
-    max_steps: int = 200_000,
-    max_seconds: float = 3,
+    max_steps: int | None = None,
+    max_seconds: float | None = None,
     **kwargs: Any,
 ) -> Trace:
     """Run `function(*args, **kwargs)` and return its steps: `trace(fib, 5)`.
 
     into         helpers to step into as well, as functions or by name. Otherwise only the
                  recursion is followed, and what leads to it
-    max_steps    the function is stopped after this many steps
-    max_seconds  or after this long
+    max_steps    the function is stopped after this many steps; by default 100,000
+    max_seconds  or after this long; by default, in time to be on screen within five seconds
 
     An error in the function does not raise here: the trace ends at it.
     """
     _check_function(function)
-    limits = Limits(check_count("max_steps", max_steps, MOST_STEPS), _check_seconds(max_seconds))
+    limits = _limits(max_steps, max_seconds)
     helpers = [into] if isinstance(into, str) or not isinstance(into, Iterable) else list(into)
     agent = _our_agent(function)
     root = ScoringAgent.explain if agent else plain_function(function)
@@ -55,11 +59,12 @@ def trace(
     recording = Recorder(subject, limits).record(_call(function, root, args, kwargs))
 
     recording.notes += _cache_notes(caches, {run.source.code for run in recording.runs}, root)
+    recording.has_unseen_calls = bool(recording.notes)
     if not recording.failure:
         recording.notes += [
             f"into names {name}, which was never called." for name in subject.unused
         ]
-    if isinstance(agent, MCTS):
+    if isinstance(agent, MCTS) or (root is mcts and not helpers):
         recording.notes.append("To step through its four phases, use search.MonteCarlo(position).")
     if not recording.runs:
         _add_stand_in(recording, function, root.__code__ if root else None)
@@ -72,12 +77,21 @@ def _check_function(function: object) -> None:
             f"trace takes a function and then its arguments, not {reprlib.repr(function)}. "
             "Write trace(f, 5), and not trace(f(5))"
         )
+    if isinstance(function, type) and issubclass(function, ScoringAgent):
+        raise TypeError(
+            f"That is the class {function.__name__}. Pass {function.__name__}() instead"
+        )
 
 
-def _check_seconds(seconds: object) -> float:
-    if not isinstance(seconds, int | float) or not seconds > 0:
-        raise ValueError(f"max_seconds must be a positive number, not {seconds!r}")
-    return seconds
+def _limits(max_steps: int | None, max_seconds: float | None) -> Limits:
+    steps = USUAL_STEPS if max_steps is None else check_count("max_steps", max_steps, MOST_STEPS)
+    if max_seconds is None:
+        # By default, leave time to draw the steps. But someone who asks for steps should get them.
+        per_step = -SECONDS_TO_DRAW_A_STEP if max_steps is None else SECONDS_TO_RECORD_A_STEP
+        return Limits(steps, USUAL_SECONDS, per_step)
+    if not isinstance(max_seconds, int | float) or not max_seconds > 0:
+        raise ValueError(f"max_seconds must be a positive number, not {max_seconds!r}")
+    return Limits(steps, max_seconds)
 
 
 def _our_agent(function: Any) -> ScoringAgent | None:

@@ -102,20 +102,24 @@ def describe(value: Any) -> str:
 
 def value_text(value: Any, digits: int = 10) -> str:
     """Return the text of a snapshot."""
-    if type(value) is int:  # by far the most common
+    if type(value) is int:  # these two are by far the most common
         return str(value).replace("-", "−")
+    if type(value) is float:
+        return number_text(value, digits)
     return shortened(_text(value, 30, 4, digits), LONGEST_TEXT)
 
 
 def _text(value: Any, items: int, depth: int, digits: int) -> str:
     kind = type(value)
+    if value is None:
+        return "None"
     if kind in _BRACKETS or kind in _DICTS:
         return _container_text(value, items, depth, digits)
     if kind is int:
         is_huge = value.bit_length() > 3 * LONGEST_TEXT
         return f"<int of {value.bit_length():,} bits>" if is_huge else repr(value).replace("-", "−")
     if kind is float:
-        return "nan" if value != value else number_text(value, digits)
+        return number_text(value, digits)
     if kind in (str, bytes):
         return repr(value[:LONGEST_TEXT])
     if kind in (Position, Grid, Tree, ScoredMove):

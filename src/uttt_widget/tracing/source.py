@@ -15,6 +15,7 @@ from ..sheets.wording import shortened
 LONGEST_QUOTE = 70
 _KINDS = {ast.If: "if", ast.While: "while", ast.For: "for", ast.Return: "return"}
 _KINDS |= {ast.Break: "break", ast.Continue: "continue", ast.FunctionDef: "def"}
+_ANY_LINE = range(10**9)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _TOKEN_KINDS = ("Keyword", "Operator.Word", "String", "Number", "Comment", "Name.Function")
 
@@ -26,9 +27,16 @@ class Statement:
     first: int
     last: int
     kind: str = "other"  # or one of _KINDS
-    quote: str = ""  # its code; for an if or a while, the test
+    quote: str = ""  # its code; or just its test, where `is_true` can tell the outcome
     names: tuple[str, ...] = ()  # the variables that it tests, or assigns to
     body: range = range(0)  # the lines that it governs, if they are not its own
+    if_false: range = range(0)  # for `if x: return` or `if x: break`: the lines that may follow
+
+    def is_true(self, next_line: int) -> bool | None:
+        """Return whether the test held, or the loop went round; or None, if that cannot be told."""
+        if self.body:
+            return next_line in self.body
+        return next_line not in self.if_false if self.if_false else None
 
 
 class Source:
@@ -63,8 +71,8 @@ class Source:
         if isinstance(definition, ast.Lambda):
             statements = [Statement(definition.lineno, definition.end_lineno or 0, "return")]
         else:
-            self.header = _statement(definition)
-            statements = [_statement(node) for node in _statements_in(definition)]
+            self.header = _statement(definition, range(0))
+            statements = list(_statements_in(definition, range(0)))
         for statement in statements:  # outer ones first, so `if x: y` on one line is the `if`
             for line in range(statement.first, statement.last + 1):
                 self._statements.setdefault(line, statement)
@@ -79,10 +87,13 @@ def tokens(text: str) -> list[list[Token]]:
     lines: list[list[Token]] = [[]]
     for token_type, piece in PythonLexer(ensurenl=False).get_tokens(text):
         kind = next((name for each, name in types.items() if token_type in each), "")
-        first, *others = piece.split("\n")
-        lines[-1].append((kind, first))
-        lines += [[(kind, other)] for other in others]
-    return [[token for token in line if token[1]] for line in lines]
+        for number, part in enumerate(piece.split("\n")):
+            if number:
+                lines.append([])
+            # Space joins the token after it: nbconvert would shrink any that stood alone.
+            space = lines[-1].pop()[1] if lines[-1] and not lines[-1][-1][1].strip() else ""
+            lines[-1].append((kind, space + part))
+    return lines
 
 
 @lru_cache(maxsize=8)
@@ -103,35 +114,45 @@ def _definition(
     return None
 
 
-def _statements_in(node: ast.AST) -> Iterator[ast.stmt | ast.ExceptHandler]:
+def _statements_in(node: ast.AST, loop: range) -> Iterator[Statement]:
+    """Yield the statements inside `node`. `loop` is the lines of the nearest loop around it."""
+    if isinstance(node, ast.For | ast.While):
+        loop = range(node.lineno, (node.body[-1].end_lineno or 0) + 1)
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.stmt | ast.ExceptHandler):
-            yield child
+            yield _statement(child, loop)
         if not isinstance(child, (ast.expr, *_DEFINITIONS)):
-            yield from _statements_in(child)
+            yield from _statements_in(child, loop)
 
 
-def _statement(node: ast.stmt | ast.ExceptHandler) -> Statement:
-    first, last, body = node.lineno, node.end_lineno or node.lineno, range(0)
+def _statement(node: ast.stmt | ast.ExceptHandler, loop: range) -> Statement:
+    first, last = node.lineno, node.end_lineno or node.lineno
     inner = getattr(node, "body", None) or [case.pattern for case in getattr(node, "cases", [])]
-    if inner:
-        last = max(first, inner[0].lineno - 1)
-        if inner[0].lineno > first:
-            body = range(inner[0].lineno, inner[-1].end_lineno + 1)
-    test = getattr(node, "test", None) if isinstance(node, ast.If | ast.While) else None
+    test = node.test if isinstance(node, ast.If | ast.While) else None
     header = test or getattr(node, "iter", None)
-    if header:  # a comment may lie between a header and its body
-        last = header.end_lineno
-    quote = node.name if isinstance(node, ast.FunctionDef) else ast.unparse(test or node)
-    subjects = [test] if test else getattr(node, "targets", [getattr(node, "target", None)])
+    if inner:
+        last = (header.end_lineno or first) if header else max(first, inner[0].lineno - 1)
+    has_own_lines = inner and inner[0].lineno > last
+    body = range(inner[0].lineno, inner[-1].end_lineno + 1) if has_own_lines else range(0)
+    if_false = range(0)
+    if isinstance(node, ast.If) and not body:
+        if_false = {ast.Return: _ANY_LINE, ast.Break: loop}.get(type(inner[-1]), range(0))
+    test = test if body or if_false else None
+    targets = getattr(node, "targets", [getattr(node, "target", None)])
     return Statement(
         first,
         last,
         _KINDS.get(type(node), "other"),
-        shortened(quote.split("\n")[0], LONGEST_QUOTE),
-        _names_in(subjects, ast.Load if test else ast.Store),
+        node.name if isinstance(node, ast.FunctionDef) else _quote(test or node, bool(body)),
+        _names_in([test], ast.Load) if test else _names_in(targets, ast.Store),
         body,
+        if_false,
     )
+
+
+def _quote(node: ast.AST, is_header: bool) -> str:
+    lines = ast.unparse(node).split("\n")[: 1 if is_header else 2]
+    return shortened(" ".join(map(str.strip, lines)), LONGEST_QUOTE)
 
 
 def _names_in(expressions: list[Any], context: type) -> tuple[str, ...]:

@@ -60,8 +60,8 @@ class Trace(ShownLive):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """Reasons why the trace may hold less than you expect."""
-        return tuple(self._recording.notes)
+        """How to read the trace, or why it holds less than you may expect."""
+        return tuple(self._story.notes)
 
     @property
     def steps(self) -> Sequence[Step]:

@@ -97,7 +97,7 @@ def call_of(story: Story, run: Run) -> Call:
 
 
 class Steps(Sequence[Step]):
-    """All the steps. Each is made when it is asked for, since there may be 200,000."""
+    """All the steps. Each is made when it is asked for, since there may be a million."""
 
     def __init__(self, story: Story) -> None:
         self._story = story

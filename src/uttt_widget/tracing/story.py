@@ -72,6 +72,7 @@ class Story:
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
         self.events = recording.events
+        self.notes = list(recording.notes)
         self.top = Branch(Look("call", "trace"), 0, 0)  # above the outermost calls
         self.branch_of: dict[Run, Branch] = {}
         self.words: dict[int, Words] = {}  # by step, where there is more to say than usual

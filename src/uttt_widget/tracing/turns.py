@@ -12,7 +12,7 @@ from ..core.position import Position
 from ..core.vocabulary import Path
 from ..search.tree import Tree
 from ..search.vocabulary import State
-from .recording import Run, Variables
+from .recording import Recording, Run, Variables
 from .snapshot import is_path
 
 BOUND_NAMES = (("alpha", "beta"), ("α", "β"), ("a", "b"))
@@ -29,7 +29,7 @@ class Turn:
     parent: Turn | None = None
     move: Path | None = None  # from the parent
     children: list[Turn] = field(default_factory=list)
-    is_understood: bool = True  # False if it made a call on some position other than a child's
+    is_understood: bool = True  # False if its children may not be all that it looked at
     main: Run = field(init=False)  # the call that goes through the moves
     number: float | None = None  # what that returned
     window: Window | None = None  # what that was given
@@ -39,14 +39,17 @@ class Turn:
     sign: int = 0  # -1 if the function's numbers are the other way up; 0 if it is not known
     low: float = -inf  # what the calls below prove about the true value
     high: float = inf
+    is_won: bool = False  # whether `low` is a win, which nothing can beat
     ceiling: float = inf  # the opponent can avoid any value from this up
 
 
-def find_turns(runs: list[Run]) -> dict[Run, Turn]:
+def find_turns(recording: Recording) -> dict[Run, Turn]:
     """Return the turn of each call that takes a position."""
     turn_of: dict[Run, Turn] = {}
-    for run in runs:
-        states = [each for each in run.arguments.values() if isinstance(each, Position | Tree)]
+    if not any(run.takes_a_position for run in recording.runs):
+        return turn_of
+    for run in recording.runs:
+        states = [each for each in run.arguments.values() if type(each) in (Position, Tree)]
         above = turn_of.get(run.parent) if run.parent else None
         if states and above is None:
             turn_of[run] = Turn(states[0], [run])
@@ -55,6 +58,8 @@ def find_turns(runs: list[Run]) -> dict[Run, Turn]:
             if turn:
                 turn_of[run] = turn
     for turn in dict.fromkeys(turn_of.values()):
+        if recording.has_unseen_calls and len(turn.children) < len(turn.position.legal_moves):
+            turn.is_understood = False
         _sum_up(turn)
     return turn_of
 

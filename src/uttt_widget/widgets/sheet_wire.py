@@ -3,7 +3,7 @@
 from ..core.notation import path_text
 from ..game.players import Reasons
 from ..sheets.parts import DrawnNode, Figure, Mark, Sheet, Table
-from ..sheets.scores import heat, ranking, verdict
+from ..sheets.scores import heat_map, ranking, verdict
 from .wire import Json, key, picture_state
 
 WHY_ROWS = 6
@@ -32,7 +32,7 @@ def why_state(reasons: Reasons | None, with_scores: bool) -> Json | None:
         "move": path_text(explanation[0].move),
         "sentence": verdict(explanation),
         "table": table_state(ranking(explanation, WHY_ROWS)),
-        "scores": [mark_state(heat(each)) for each in explanation] if with_scores else None,
+        "scores": list(map(mark_state, heat_map(explanation))) if with_scores else None,
     }
 
 

@@ -1,6 +1,6 @@
 """A whole story as the browser reads it. js/src/stepper/story.ts describes the same shape.
 
-There may be 200,000 steps. So they go as columns of numbers, each text is sent once, a step holds
+There may be a million steps. So they go as columns of numbers, each text is sent once, a step holds
 only the variables that changed, and a position only what its move changed.
 """
 
@@ -15,6 +15,7 @@ from ..display.figures import position_figure
 from ..display.folding import is_drawn_whole
 from ..display.words import status
 from ..sheets.parts import Figure, Mark, Table
+from ..tracing.collector import collector_paused
 from ..tracing.narration import call_text, changed_names
 from ..tracing.recording import Event
 from ..tracing.snapshot import value_text
@@ -22,7 +23,7 @@ from ..tracing.story import Branch, Story
 from .sheet_wire import figure_state, mark_state, table_state
 from .wire import Json, key, won_line
 
-KINDS = ("line", "call", "return", "yield", "raise", "stop")
+KINDS = {"line": 0, "call": 1, "return": 2, "yield": 3, "raise": 4, "stop": 5}
 
 
 class Numbering(dict[Hashable, int]):
@@ -33,6 +34,7 @@ class Numbering(dict[Hashable, int]):
         return self[value]
 
 
+@collector_paused()
 def packed_story(story: Story) -> bytes:
     """Return a story as compressed JSON."""
     texts, sources = Numbering(), Numbering()
@@ -56,19 +58,19 @@ def packed_story(story: Story) -> bytes:
         "board": _board(story),
         "marks": [(a, b, mark_state(it)) for a, b, it in story.timed if isinstance(it, Mark)],
         "tables": [(a, b, table_state(it)) for a, b, it in story.timed if isinstance(it, Table)],
-        "notes": story.recording.notes,
+        "notes": story.notes,
     }
     listings: list[Any] = list(sources)
     state["sources"] = [{"firstLine": each.first_line, "lines": each.lines} for each in listings]
     state["texts"] = list(texts)
-    return zlib.compress(json.dumps(state, separators=(",", ":")).encode(), 1)
+    return zlib.compress(json.dumps(state, separators=(",", ":"), check_circular=False).encode(), 1)
 
 
 def _steps(story: Story, texts: Numbering) -> Json:
     events = story.events
     words = list(map(story.words_at, range(len(events))))
     return {
-        "kind": [KINDS.index(event.kind) for event in events],
+        "kind": [KINDS[event.kind] for event in events],
         "call": [event.run.number for event in events],
         "first": [event.statement.first for event in events],
         "last": [event.statement.last for event in events],
@@ -84,8 +86,9 @@ def _changes(event: Event, texts: Numbering) -> list[int]:
     for name in changed_names(event):
         value = event.variables[name]
         changes += [texts[name], -1 if callable(value) else texts[value_text(value)]]
-    for name in event.before.keys() - event.variables.keys():
-        changes += [texts[name], -1]
+    for name in event.before:
+        if name not in event.variables:
+            changes += [texts[name], -1]
     return changes
 
 
