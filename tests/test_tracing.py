@@ -3,7 +3,9 @@
 import copy
 import dataclasses
 import functools
+import pickle
 import re
+import signal
 import sys
 from html.parser import HTMLParser
 
@@ -50,6 +52,8 @@ def test_the_steps_of_a_small_recursion():
     first = fib.__code__.co_firstlineno
     assert [step.line - first for step in t.steps] == [0, 1, 0, 1, 2, 0, 1, 2, 3]
     assert dataclasses.asdict(t.steps[4])["locals"] == {"n": 1}
+    assert pickle.loads(pickle.dumps(t.steps[:])) == t.steps[:]
+    assert str(copy.deepcopy(t.steps[1])) == t.steps[1].text
     assert (t.result, t.stopped, t.notes) == (1, None, ())
     assert texts_in(t.to_svg()) == ["fib(2)", "→ 1", "fib(1)", "→ 1", "fib(0)", "→ 0"]
     assert "→" not in t.to_svg(solved=False)
@@ -70,6 +74,18 @@ def test_tests_on_one_line():
         "Runs “if n > 5: n = 0”.",
         "Base case. “n < 1” is true, so find(0) returns 0.",
     ]
+
+
+def test_a_case_is_not_mistaken_for_its_body():
+    def name(n):
+        match n:
+            case 0: return "none"  # noqa: E701 # fmt: skip
+            case _:
+                return "some"
+
+    texts = [step.text for step in trace(name, 1).steps]
+    assert "Tries “case 0”." in texts
+    assert not any("none" in text for text in texts)
 
 
 def test_close_numbers_can_be_told_apart():
@@ -145,6 +161,16 @@ def test_prints_show_at_their_step(capsys):
     assert [(s.depth, s.printed) for s in t.steps if s.printed] == [(0, "at 1\n"), (1, "at 0\n")]
     assert "at 0" not in str(t.steps[1]) and "at 0" in str(t.last())
     assert capsys.readouterr().out == ""
+
+
+def test_a_trace_inside_a_trace_leaves_the_prints_alone():
+    def outer():
+        inner = trace(fib, 3)
+        print("after")
+        return inner.result
+
+    t = trace(outer)
+    assert (t.result, "".join(step.printed for step in t.steps)) == (2, "after\n")
 
 
 def test_text_stays_text():
@@ -348,9 +374,9 @@ def spin():
 
 def grow():
     text = ""
-    while True:
-        text += "x" * 50
-        print(text)
+    while True:  # in the loop
+        text += "x" * 50  # in the loop
+        print(text)  # in the loop
 
 
 def stubborn():
@@ -389,7 +415,7 @@ def leaves():
     [
         ((no_base_case, 0), "Is a base case missing", "return no_base_case(n + 1)"),
         ((spin,), "still running", "while True: pass"),
-        ((grow,), "still running", "text"),
+        ((grow,), "still running", "# in the loop"),
         ((stubborn,), "inside spin", "spin()"),
         ((swallows,), "still running", "spin()"),
         ((in_a_helper, 0), "inside spin", "return stubborn() + in_a_helper(n)"),
@@ -434,6 +460,25 @@ def test_a_caught_error_is_not_a_return():
         "return",
     ]
     assert t.result == "caught"
+
+
+def test_an_interrupt_gives_the_trace_so_far():
+    def waits():
+        signal.raise_signal(signal.SIGINT)
+
+    assert trace(waits).stopped == "It was interrupted."
+
+
+def test_a_recursion_error_that_is_caught_is_not_passed_over():
+    def deepest(n):
+        try:
+            return deepest(n + 1)
+        except RecursionError:
+            return n
+
+    t = trace(deepest, 0)
+    assert t.result > 100
+    assert "recursion limit" in t.notes[0]
 
 
 def test_the_step_limit():

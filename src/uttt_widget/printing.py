@@ -1,4 +1,4 @@
-"""Catching what one thread prints. Prints from handlers and workers never reach a cell."""
+"""Catching what one thread prints, to show it on a board or at its step of a trace."""
 
 import sys
 import threading
@@ -44,6 +44,7 @@ class _Router:
 def printing_to(transcript: Transcript, *, echo: bool) -> Iterator[None]:
     """Send this thread's prints to `transcript`; with `echo`, to their usual place as well."""
     with _guard:
+        outer = _listeners.get(threading.get_ident())
         _listeners[threading.get_ident()] = (transcript.write, echo)
         for name in _STREAMS:
             if not isinstance(getattr(sys, name), _Router):
@@ -53,6 +54,8 @@ def printing_to(transcript: Transcript, *, echo: bool) -> Iterator[None]:
     finally:
         with _guard:
             _listeners.pop(threading.get_ident(), None)
+            if outer:
+                _listeners[threading.get_ident()] = outer
             for name in _STREAMS:
                 if not _listeners and isinstance(getattr(sys, name), _Router):
                     setattr(sys, name, getattr(sys, name).stream)

@@ -101,6 +101,9 @@ class Explorer(ShownLive):
         nodes = [node._replace(state="done") for node in self._sheet().nodes]
         return save_svg(path, tree_svg(nodes, "A game tree"))
 
+    def __repr__(self) -> str:
+        return f"<Explorer with {len(self.lines):,} nodes on show>"
+
     def _show_more(self, line: Line) -> None:
         self._change(self._pages | {line: self._pages.get(line, 0) + 1}, line, self._symmetry)
 

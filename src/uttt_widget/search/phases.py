@@ -158,6 +158,9 @@ class MonteCarlo(ShownLive):
         self._run_for(check_count("iterations", iterations), inf)
         return self.phase
 
+    def __repr__(self) -> str:
+        return f"<MonteCarlo after {self.iterations:,} iterations; {self.next_phase} is next>"
+
     def _run_for(self, iterations: int, seconds: float) -> int:
         """Complete this many iterations, or as many as there is time for. Return how many."""
         before, deadline = self.iterations, monotonic() + seconds

@@ -90,11 +90,11 @@ def plain_words(events: Sequence[Event], step: int) -> Words:
 def return_words(events: Sequence[Event], run: Run, name: str) -> Words:
     """Return what a call, known as `name`, has returned."""
     returns = f"{name} returns {brief(run.value, run)}"
-    if run.value is None and events[run.end].statement.kind not in ("return", "if"):
+    if run.value is None and events[run.end].statement.kind not in ("return", "if", "case"):
         returns = f"{name} ends without a return, so it gives None"
     if run.children or not run.is_recursive:
         values = [brief(child.value, run) for child in run.children if child.has_returned]
-        if not 0 < len(values) <= 9 or sum(map(len, values)) > LONGEST_VALUE:
+        if set(values) <= {"None"} or len(values) > 9 or sum(map(len, values)) > LONGEST_VALUE:
             calls = f", after {counted(len(run.children), 'call')}" if run.children else ""
             return Words("Return", f"{returns}{calls}.")
         return Words("Return", f"{returns}, having got {', '.join(values)} from below.")
@@ -119,6 +119,8 @@ def _line_sentence(event: Event) -> str:
         if not goes_in:
             return "The loop has no items left."
         return f"The loop takes {_listed([_now(name, event) for name in statement.names])}."
+    if statement.kind == "case":
+        return f"Tries “{statement.quote}”."
     if statement.kind == "def":
         return f"Defines {statement.quote}."
     if statement.kind in ("break", "continue"):

@@ -99,6 +99,8 @@ class Recorder:
         except (Exception, SystemExit, KeyboardInterrupt, Stop) as error:
             if not self._brake.is_pulled:
                 self._fail(error)
+        if self._stack and not self.recording.failure:  # Python has turned the recorder off
+            self.recording.notes.append("The steps end early, at Python's recursion limit.")
         self._end_generators()
         if self._events and self._printed.text:  # by a wrapper, after the last event
             self._events[-1].printed += self._take_printed()

@@ -58,8 +58,9 @@ def trace(
 
     recording = Recorder(subject, limits).record(_call(function, root, args, kwargs))
 
-    recording.notes += _cache_notes(caches, {run.source.code for run in recording.runs}, root)
-    recording.has_unseen_calls = bool(recording.notes)
+    unseen = _cache_notes(caches, {run.source.code for run in recording.runs}, root)
+    recording.notes += unseen
+    recording.has_unseen_calls = bool(unseen)
     if not recording.failure:
         recording.notes += [
             f"into names {name}, which was never called." for name in subject.unused

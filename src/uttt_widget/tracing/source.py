@@ -26,7 +26,7 @@ class Statement:
 
     first: int
     last: int
-    kind: str = "other"  # or one of _KINDS
+    kind: str = "other"  # or "case", or one of _KINDS
     quote: str = ""  # its code; or just its test, where `is_true` can tell the outcome
     names: tuple[str, ...] = ()  # the variables that it tests, or assigns to
     body: range = range(0)  # the lines that it governs, if they are not its own
@@ -121,6 +121,9 @@ def _statements_in(node: ast.AST, loop: range) -> Iterator[Statement]:
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.stmt | ast.ExceptHandler):
             yield _statement(child, loop)
+        elif isinstance(child, ast.match_case):
+            first, pattern = child.pattern.lineno, _quote(child.pattern, is_header=True)
+            yield Statement(first, child.pattern.end_lineno or first, "case", f"case {pattern}")
         if not isinstance(child, (ast.expr, *_DEFINITIONS)):
             yield from _statements_in(child, loop)
 

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, overload
 
 from ..core.showable import ShownAsSheet
 from ..core.vocabulary import Path
+from ..sheets.parts import Sheet
 from .recording import Kind, Run
 from .story import Story
-
-if TYPE_CHECKING:
-    from ..sheets.parts import Sheet
 
 
 @dataclass(frozen=True)
@@ -38,8 +36,12 @@ class Step(ShownAsSheet):
     def _sheet(self) -> Sheet:
         from ..display.step_sheet import step_sheet
 
-        assert self._story, "Only a step that came from a trace can be drawn"
+        if self._story is None:
+            return Sheet("", self.text)
         return step_sheet(self._story, self.number, self._is_veiled)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_story": None}  # a copy or a pickle is the data alone
 
 
 @dataclass(frozen=True)
