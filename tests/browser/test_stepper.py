@@ -8,6 +8,8 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from uttt_widget import search, trace
+
 from .lesson_view import SET_UP, show_lesson
 
 TEXTBOOK = "t = trace(search.alphabeta, tree); t"
@@ -88,6 +90,16 @@ def test_an_exported_notebook_keeps_its_pictures(lab, tmp_path):
         assert all(
             still.locator("svg").first.bounding_box()["width"] > 50 for still in stills.all()
         )
+
+
+def test_a_notebook_that_is_not_trusted_shows_the_tree_as_text(lab, tmp_path):
+    step = trace(search.alphabeta, search.Tree([[3], [2, 4]])).next_cut()
+    output = nbformat.v4.new_output("display_data", {"text/html": step._repr_html_()})
+    cells = [nbformat.v4.new_code_cell("t.next_cut()", outputs=[output])]
+    metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=metadata), tmp_path / "a.ipynb")
+    with lab.notebook(tmp_path / "a.ipynb") as notebook:
+        expect(notebook.output(0).get_by_text("C min ≤ 2")).to_be_visible()
 
 
 def test_stepping_needs_no_kernel(own_notebook):

@@ -4,6 +4,7 @@ from html import escape
 
 from ..sheets.parts import Figure, Listing, Sheet, Table
 from .figure_svg import figure_side, figure_svg
+from .sheet_text import tree_lines
 from .svg import INK, LIT, PAPER, QUIET
 from .tree_layout import lay_out
 from .tree_svg import tree_svg
@@ -61,19 +62,27 @@ def _sentence(sheet: Sheet) -> str:
     return _div(title + escape(sheet.sentence) + counter, style)
 
 
-def _sized(svg: str, style: str) -> str:
-    return svg.replace("<svg ", f'<svg style="display:block;height:auto;{style}" ', 1)
+def _picture(svg: str, style: str, in_words: list[str]) -> str:
+    """Return an SVG for a page. Until a notebook is trusted, JupyterLab strips a picture's tags.
+
+    What is left is its loose text, which the font size hides, and its description.
+    """
+    words = escape("\n".join([*in_words, "(Trust this notebook to see the picture.)"]))
+    description = _div(words, "font-size:12px;font-family:monospace;white-space:pre-wrap")
+    svg = svg.replace("<svg ", f'<svg style="display:block;height:auto;{style}" ', 1)
+    return _div(svg.replace("</title>", f"</title><desc>{description}</desc>", 1), "font-size:0")
 
 
 def _tree(sheet: Sheet) -> str:
     smallest = lay_out(sheet.nodes).width * SMALLEST_SCALE
-    svg = _sized(tree_svg(sheet.nodes, "The tree"), f"max-width:100%;min-width:{smallest:.0f}px")
-    return _section("Tree", _scrolling(svg), "flex:1 1 360px")
+    style = f"max-width:100%;min-width:{smallest:.0f}px"
+    picture = _picture(tree_svg(sheet.nodes, "The tree"), style, tree_lines(sheet.nodes))
+    return _section("Tree", _scrolling(picture), "flex:1 1 360px")
 
 
 def _figure(figure: Figure) -> str:
-    svg = _sized(figure_svg(figure), "max-width:100%")
-    return _section(figure.heading, svg, f"flex:0 1 {figure_side(figure)}px", figure.caption)
+    picture = _picture(figure_svg(figure), "max-width:100%", [])
+    return _section(figure.heading, picture, f"flex:0 1 {figure_side(figure)}px", figure.caption)
 
 
 def _listing(listing: Listing) -> str:

@@ -14,7 +14,7 @@ def sheet_text(sheet: Sheet) -> str:
     blocks = [
         [title + sheet.sentence + counter, *sheet.notes],
         _lit_lines(sheet.listing) if sheet.listing else [],
-        _tree(sheet.nodes),
+        tree_lines(sheet.nodes),
         *map(table_lines, sheet.tables),
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
@@ -40,7 +40,8 @@ def _lit_lines(listing: Listing) -> list[str]:
     ]
 
 
-def _tree(nodes: Sequence[DrawnNode]) -> list[str]:
+def tree_lines(nodes: Sequence[DrawnNode]) -> list[str]:
+    """Return a tree as an indented list, with > at the current node."""
     lines, depths = [], [0] * len(nodes)
     for index, node in enumerate(nodes):
         depths[index] = depths[node.parent] + 1 if index else 0
