@@ -5,6 +5,7 @@ import { Overview } from "./board/overview";
 import { Stage } from "./board/stage";
 import { useViewpoint } from "./board/viewpoint";
 import type { Channel } from "./channel";
+import { ReviewPanel } from "./coach/review";
 import { GameButtons } from "./controls/game-buttons";
 import { MoveList } from "./controls/move-list";
 import { NORMAL_PACE_MS, Players } from "./controls/players";
@@ -62,6 +63,7 @@ export function App({ channel }: { channel: Channel }) {
           <MoveList line={state.line} destination={channel.destination} act={act} />
         </fieldset>
       </div>
+      {isLive && <ReviewPanel state={state} act={act} />}
       {showsWhy && <WhyPanel state={state} />}
     </div>
   );

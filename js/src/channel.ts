@@ -14,7 +14,7 @@ type Message = { type: string; number?: number; revision: number; nonce: string 
 
 const PATIENCE_MS = 2000;
 
-const isPoll = (message: Message) => message.type === "think" || message.type === "paint";
+const isPoll = (message: Message) => ["think", "paint", "analyse"].includes(message.type);
 
 /** By default the board's. Other views have states and actions of their own. */
 export class Channel<Shown = State, Asked extends { type: string } = Action> {

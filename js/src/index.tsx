@@ -9,6 +9,7 @@ import "./styles/picture.css";
 import "./styles/overlays.css";
 import "./styles/controls.css";
 import "./styles/table.css";
+import "./styles/coach.css";
 
 export default widget((model) => {
   const channel = new Channel(model);

@@ -9,7 +9,11 @@ const SLOW_MS = 3000;
 
 export function Notices({ channel, act }: { channel: Channel; act: Act }) {
   const { state, kernel, printed } = channel;
-  const failures = [channel.failure, ...state.layers.map((layer) => layer.failure)];
+  const failures = [
+    channel.failure,
+    state.coach.failure,
+    ...state.layers.map((layer) => layer.failure),
+  ];
   return (
     <>
       <div class="uttt-notices" aria-live="polite">
@@ -44,6 +48,9 @@ function GameNotice({ state, act }: { state: State; act: Act }) {
       </FailureNotice>
     );
   }
+  if (state.isCompiling) {
+    return <Notice>Getting Expert's engine ready. The first time takes 10 s or so.</Notice>;
+  }
   if (isSlow) {
     return (
       <Notice>
@@ -67,6 +74,12 @@ function GameNotice({ state, act }: { state: State; act: Act }) {
       <Notice>
         <span>Game over. {state.status.join(" ")}.</span>
         <Button onClick={() => act({ type: "new game", level, houseRules })}>Play again</Button>
+        <Button hint="Swap sides, and keep the score" onClick={() => act({ type: "rematch" })}>
+          Rematch
+        </Button>
+        <Button hint="Find the turning points" onClick={() => act({ type: "review" })}>
+          Review
+        </Button>
       </Notice>
     );
   }

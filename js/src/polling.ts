@@ -10,12 +10,13 @@ const EAGER_FOR_MS = 1500;
 /** Poll for the agent's move, `paceMs` after the last one if two agents play, and for overlays. */
 export function usePolling(channel: Channel, state: State, paceMs: number): void {
   const { revision, isPainting } = state;
+  const isAnalysing = state.coach.isBusy;
   const isThinking = state.waitingFor === "agent";
   const delay = state.paced ? paceMs : 0;
 
   // An effect runs after the paint, so the human's mark is on screen before the agent starts.
   useEffect(() => {
-    if (!isThinking && !isPainting) return;
+    if (!isThinking && !isPainting && !isAnalysing) return;
     const start = performance.now();
     let timer = 0;
     let ticks = 0;
@@ -24,6 +25,7 @@ export function usePolling(channel: Channel, state: State, paceMs: number): void
       const due: Poll[] = [];
       if (isThinking && elapsed >= delay) due.push({ type: "think" });
       if (isPainting) due.push({ type: "paint" });
+      if (isAnalysing) due.push({ type: "analyse" });
       const poll = due[ticks++ % due.length];
       if (poll) channel.poll(poll, revision);
       // On a timer, not on the reply: a chain of replies would end at the first one that is lost.
@@ -31,5 +33,5 @@ export function usePolling(channel: Channel, state: State, paceMs: number): void
     };
     tick();
     return () => window.clearTimeout(timer);
-  }, [channel, revision, isThinking, isPainting, delay]);
+  }, [channel, revision, isThinking, isPainting, isAnalysing, delay]);
 }

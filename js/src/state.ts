@@ -53,6 +53,37 @@ export interface Line {
   branches: Record<number, Key[]>;
 }
 
+export interface Analysis {
+  /** For X, from -1 to 1. */
+  value: number;
+  outlook: string;
+  marks: Mark[];
+  hint: Key | null;
+}
+
+export interface Review {
+  values: number[];
+  /** How many of its moves the board is at; null on a variation. */
+  at: number | null;
+  points: {
+    number: number;
+    player: Player;
+    move: Key;
+    better: Key;
+    reason: string;
+    swing: string;
+  }[];
+}
+
+export interface Coach {
+  isBusy: boolean;
+  wantsHint: boolean;
+  analysis: Analysis | null;
+  progress: [done: number, total: number] | null;
+  review: Review | null;
+  failure: Failure | null;
+}
+
 export interface State {
   revision: number;
   position: Position;
@@ -83,14 +114,21 @@ export interface State {
   } | null;
   layers: Layer[];
   isPainting: boolean;
+  coach: Coach;
+  /** Says that the plain Python engine is answering, and why. */
+  engineNote: string;
+  isCompiling: boolean;
+  /** From the first rematch on. */
+  score: Record<Player, number> | null;
 }
 
-export type Poll = { type: "think" | "paint" };
+export type Poll = { type: "think" | "paint" | "analyse" };
 
 export type Action =
   | { type: "play"; move: Key }
   | { type: "undo" | "redo" | "run" | "pause" | "step" }
-  | { type: "go"; number: number }
+  | { type: "rematch" | "hint" | "review" | "close review" }
+  | { type: "go" | "go in review"; number: number }
   | { type: "move by"; offset: number }
   | { type: "branch"; number: number; move: Key }
   | { type: "player"; side: Player; choice: number }
@@ -108,6 +146,9 @@ export type Act = (action: Action) => void;
 
 /** The index of "human" in `playerMenu`. */
 export const HUMAN = 0;
+
+export const isOn = (state: State, overlay: string): boolean =>
+  state.switches.some(({ name, on }) => on && name === overlay);
 
 export function nameOfMover(state: State): string {
   return state.playerMenu[state.players[state.position.turn]] ?? "";

@@ -11,7 +11,9 @@ from .core.position import Position
 from .core.rules import Rules, sends_to
 from .display.paper import save_blank_board
 from .display.svg import to_svg
+from .engine.analysis import Analysis, analyze, solve
 from .game.game import Game
+from .game.reviewing import Review, TurningPoint, review
 from .tracing.failures import NoResultError
 from .tracing.running import trace
 from .tracing.stepping import Trace
@@ -21,6 +23,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "LINES",
+    "Analysis",
     "Board",
     "Call",
     "Game",
@@ -29,14 +32,19 @@ __all__ = [
     "NoResultError",
     "NotationError",
     "Position",
+    "Review",
     "Rules",
     "Step",
     "Trace",
+    "TurningPoint",
     "agents",
+    "analyze",
     "empty_grid",
+    "review",
     "save_blank_board",
     "search",
     "sends_to",
+    "solve",
     "to_svg",
     "trace",
     "winner",

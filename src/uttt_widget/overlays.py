@@ -12,8 +12,11 @@ from .core.position import Position, read_place
 from .core.rules import sends_to
 from .core.threats import can_win_a_grid, threats
 from .core.vocabulary import PLAYERS, Path
+from .engine.analysis import analyze
 
 __all__ = ["Send"]
+
+ANALYSIS_SECONDS = 0.4
 
 Overlay = Callable[[Position], Mapping[Any, Any]]
 
@@ -53,10 +56,31 @@ def threat_cells(position: Position) -> dict[Path, str]:
     return cells
 
 
+def move_values(position: Position) -> dict[Path, float]:
+    """Return the engine's value of each legal move, for X."""
+    return analyze(position, ANALYSIS_SECONDS).values
+
+
+def evaluation(position: Position) -> dict[Path, float]:
+    """Return the engine's value of the whole board, for X."""
+    return {(): analyze(position, ANALYSIS_SECONDS).value}
+
+
+def expected_line(position: Position) -> dict[Path, int]:
+    """Return the moves that the engine expects, numbered from 1."""
+    return {move: at for at, move in enumerate(analyze(position, ANALYSIS_SECONDS).line, start=1)}
+
+
+ANALYSIS: dict[str, Overlay] = {
+    "move-values": move_values,
+    "evaluation": evaluation,
+    "expected-line": expected_line,
+}
 BUILT_IN: dict[str, Overlay] = {
     "send-target": send_targets,
     "levels": grid_levels,
     "threats": threat_cells,
+    **ANALYSIS,
 }
 SCORES = "scores"  # those behind an agent's last move. It takes a Game to know them
 NAMES = (*BUILT_IN, SCORES)

@@ -1,6 +1,7 @@
 // The words under the board: about the cell that is pointed at, or why a click was refused.
 import { useEffect } from "preact/hooks";
 import type { Channel } from "../channel";
+import { Advice, valueWords } from "../coach/advice";
 import { Button } from "../controls/button";
 import { LayerLegends, layerWords } from "../overlays/layers";
 import { LevelsLegend, levelWords } from "../overlays/levels";
@@ -29,12 +30,14 @@ export function Caption(props: { state: State; view: Viewpoint; channel: Channel
         view.showsLevels && levelWords(pointed),
         threatWords(state, pointed),
         scoreWords(state, pointed),
+        valueWords(state, pointed),
         layerWords(state, pointed),
       ]
     : [];
   const words = sentences.filter(Boolean).join(" ");
   return (
     <>
+      <Advice state={state} />
       <div class="uttt-caption">
         <p class="uttt-refusal" role="alert">
           {refusal}

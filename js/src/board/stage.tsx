@@ -1,5 +1,6 @@
 // The main board: the picture, its overlays and its buttons, and what pointers do to them.
 import { useRef } from "preact/hooks";
+import { AdviceOnBoard } from "../coach/advice";
 import { HeatMaps, LayerLabels } from "../overlays/layers";
 import { LevelOutlines, LevelTags } from "../overlays/levels";
 import { Scores } from "../overlays/scores";
@@ -117,6 +118,7 @@ export function Stage({ state, view, isLive, act }: Props) {
               />
             )}
             <Scores state={state} view={view} />
+            <AdviceOnBoard state={state} view={view} />
             <LayerLabels state={state} view={view} />
             <SendPreview state={state} move={pointed} root={zoom} />
           </Picture>

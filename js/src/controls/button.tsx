@@ -9,6 +9,7 @@ interface Props {
   hint?: string;
   isOff?: boolean;
   isPressed?: boolean;
+  isCurrent?: boolean;
   isExpanded?: boolean;
   class?: string;
 }
@@ -23,6 +24,7 @@ export function Button(props: Props) {
       aria-label={props.label}
       aria-disabled={props.isOff}
       aria-pressed={props.isPressed}
+      aria-current={props.isCurrent}
       aria-expanded={props.isExpanded}
       onClick={() => props.isOff || props.onClick()}
     >

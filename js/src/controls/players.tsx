@@ -38,6 +38,9 @@ export function Players({ state, act, paceMs, setPaceMs }: Props) {
           </label>
         ))}
       </div>
+      {state.score && (
+        <p class="uttt-score">Score: {SIDES.map((side) => pointsOf(state, side)).join(", ")}</p>
+      )}
       {SIDES.every((side) => state.players[side] !== HUMAN) && (
         <div class="uttt-row">
           <Button
@@ -68,4 +71,10 @@ export function Players({ state, act, paceMs, setPaceMs }: Props) {
       )}
     </div>
   );
+}
+
+/** "Hard (O) 1½" */
+function pointsOf({ score, players, playerMenu }: State, side: Player): string {
+  const points = `${score?.[side]}`.replace(/(^0)?\.5$/, "½");
+  return `${playerMenu[players[side]]} (${side}) ${points}`;
 }

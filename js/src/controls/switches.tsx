@@ -9,6 +9,11 @@ const TITLES = new Map([
   ["threats", "Threats"],
   ["scores", "Scores"],
 ]);
+const COACH_TITLES = new Map([
+  ["move-values", "Values"],
+  ["evaluation", "Who leads"],
+  ["expected-line", "Line"],
+]);
 
 interface Props {
   state: State;
@@ -20,19 +25,24 @@ interface Props {
 
 export function Switches({ state, view, act, showsWhy, setShowsWhy }: Props) {
   const { level } = state.position;
-  return (
-    <div class="uttt-section">
-      <p class="uttt-heading">Show</p>
-      <div class="uttt-row">
-        {state.switches.map(({ name, on }, index) => (
+  const switches = (ofTheCoach: boolean) =>
+    state.switches.map(
+      ({ name, on }, index) =>
+        COACH_TITLES.has(name) === ofTheCoach && (
           <Button
             key={index}
             isPressed={on}
             onClick={() => act({ type: "switch", index, on: !on })}
           >
-            {TITLES.get(name) ?? name}
+            {TITLES.get(name) ?? COACH_TITLES.get(name) ?? name}
           </Button>
-        ))}
+        ),
+    );
+  return (
+    <div class="uttt-section">
+      <p class="uttt-heading">Show</p>
+      <div class="uttt-row">
+        {switches(false)}
         <Button
           hint="The reasons for the AI's last move"
           isExpanded={showsWhy}
@@ -56,6 +66,17 @@ export function Switches({ state, view, act, showsWhy, setShowsWhy }: Props) {
           ))}
         </div>
       )}
+      <p class="uttt-heading">Ask Expert</p>
+      <div class="uttt-row">
+        <Button
+          isPressed={state.coach.wantsHint}
+          isOff={state.waitingFor === "nobody"}
+          onClick={() => act({ type: "hint" })}
+        >
+          Hint
+        </Button>
+        {switches(true)}
+      </div>
     </div>
   );
 }

@@ -4,7 +4,7 @@ import { SIZE } from "../board/geometry";
 import type { Viewpoint } from "../board/viewpoint";
 import { MarksOnBoard } from "../sheet/marks";
 import { TableView } from "../sheet/table";
-import type { Key, State } from "../state";
+import { isOn, type Key, type State } from "../state";
 
 const NOTHING_YET = "Once a built-in AI has moved, its reasons show here.";
 
@@ -23,8 +23,9 @@ export function scoreWords({ why }: State, cell: Key): string {
   return score ? `${why?.agent} scored this cell ${score.text}.` : "";
 }
 
-export function ScoresLegend({ state: { switches, why } }: { state: State }) {
-  if (!switches.some(({ name, on }) => on && name === "scores")) return null;
+export function ScoresLegend({ state }: { state: State }) {
+  const { why } = state;
+  if (!isOn(state, "scores")) return null;
   return (
     <p class="uttt-legend">
       {why

@@ -47,6 +47,7 @@ class Explanation(ShownAsSheet, Sequence[ScoredMove]):
     position: Position
     moves: tuple[ScoredMove, ...]
     left_out: int = 0  # worse moves that were weighed, but not kept
+    note: str = ""  # from Expert: that the plain Python engine answered, and why
 
     @property
     def player(self) -> Player:

@@ -5,12 +5,10 @@ import heapq
 from ..core.position import Position
 from ..core.threats import can_win_a_grid, game_winning_moves, is_free_move, threats
 from ..core.vocabulary import PLAYERS, SIGN, Path, Player
-from ..search.standing import WORTH, standing
+from ..search.standing import FREE_MOVE, GRID_IN_REACH, WORTH, standing
 from .explanation import ScoredMove
 from .scoring import GAME, ScoringAgent
 
-FREE_MOVE = 0.6
-GRID_IN_REACH = 1.5
 SEND_PER_LINE = 0.1
 
 # From level 2 a free move offers hundreds of cells, and hundreds of replies to each.

@@ -13,4 +13,5 @@ def explanation_sheet(explanation: Explanation) -> Sheet:
     marks = [*heat_map(explanation), Mark("best", explanation[0].move)]
     caption = f"More colour is better for {explanation.player}."
     figures = marked_figure("Scores", explanation.position, marks, caption)
-    return Sheet("", verdict(explanation), tables=[ranking(explanation, ROWS)], figures=figures)
+    tables, notes = [ranking(explanation, ROWS)], list(filter(None, [explanation.note]))
+    return Sheet("", verdict(explanation), tables=tables, figures=figures, notes=notes)

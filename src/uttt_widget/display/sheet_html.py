@@ -17,7 +17,7 @@ SMALLEST_SCALE = 0.7  # below that, a wide tree scrolls
 
 _CODE = "font:12px/1.45 ui-monospace,monospace"
 _ROW = "display:flex;flex-wrap:wrap;gap:10px 22px;align-items:flex-start;margin-top:10px"
-_CARD = (
+CARD = (
     f"background:{PAPER};color:{INK};font:14px/1.4 system-ui,sans-serif;padding:8px;"
     "border-radius:8px;max-width:1000px;box-sizing:border-box;text-align:left"
 )
@@ -37,7 +37,7 @@ def sheet_html(sheet: Sheet) -> str:
     body = [_sentence(sheet), *notes, *(_div("".join(row), _ROW) for row in rows)]
     # The first two classes keep MathJax from reading a user's $ signs as formulas.
     classes = "tex2jax_ignore mathjax_ignore uttt-still"
-    return f'<div class="{classes}" style="{_CARD}">{"".join(body)}</div>'
+    return f'<div class="{classes}" style="{CARD}">{"".join(body)}</div>'
 
 
 def _div(content: str, style: str) -> str:

@@ -23,6 +23,7 @@ from .players import (
     Decision,
     PlayerChoice,
     Reasons,
+    agent_for,
     ask,
     check_player,
     display_name,
@@ -42,11 +43,19 @@ Change = Literal["human move", "agent move", "jump", "new game", "players", "con
 class Game(Showable):
     """A game in progress: its moves with their variations, and who plays X and O.
 
-    `x` and `o` are each "human", "easy", "medium", "hard", or a function from a position to a move.
-    Only `play`, `step` and `finish` ever run an agent.
+    `x` and `o` are each "human", "easy", "medium", "hard", "expert 1" to "expert 5", "expert", or a
+    function from a position to a move. Only `play`, `step` and `finish` ever run an agent.
     """
 
-    __slots__ = ("_callers", "_earlier", "_given_seed", "_on_change", "_players", "_tree")
+    __slots__ = (
+        "_agents",
+        "_callers",
+        "_earlier",
+        "_given_seed",
+        "_on_change",
+        "_players",
+        "_tree",
+    )
 
     @lists_its_keywords
     def __init__(
@@ -62,6 +71,8 @@ class Game(Showable):
         check_seed(seed)
         self._given_seed = seed
         self._players = {"X": check_player("x", x), "O": check_player("o", o)}
+        # Made once, since Expert keeps its tree between moves.
+        self._agents = {side: agent_for(player) for side, player in self._players.items()}
         self._tree = self._new_tree(Position(level, rules=rules))
         self._earlier: deque[MoveTree] = deque(maxlen=EARLIER_GAMES_KEPT)  # newest first
         self._callers = 0  # calls from Python that are running an agent right now
@@ -135,7 +146,7 @@ class Game(Showable):
         return reasons.explanation if reasons else None
 
     def overlay(self, overlay: str | Overlay) -> dict[Path, Any]:
-        """Return "send-target", "levels", "threats", "scores" or a function, as {path: value}."""
+        """Return an overlay, given by its name or as a function, as {path: value}."""
         if overlay == SCORES:
             return {each.move: each.score for each in self.explanation or ()}
         return run_overlay(overlay, self.position)
@@ -225,6 +236,7 @@ class Game(Showable):
                 "_tree": copy.copy(self._tree),
                 "_earlier": deque(map(copy.copy, self._earlier), EARLIER_GAMES_KEPT),
                 "_players": dict(self._players),
+                "_agents": {side: agent_for(player) for side, player in self._players.items()},
                 "_given_seed": self._given_seed,
                 "_callers": 0,
                 "_on_change": None,
@@ -249,6 +261,7 @@ class Game(Showable):
     def _seat(self, side: Player, player: PlayerChoice) -> None:
         with LOCK:
             self._players[side] = check_player(side.lower(), player)
+            self._agents[side] = agent_for(self._players[side])
             self._changed("players")
 
     def _is_stop(self, number: int) -> bool:
@@ -271,10 +284,12 @@ class Game(Showable):
 
     def _agents_task(self) -> Callable[[], Decision]:
         """Return the work of choosing the next move, to be done outside the lock."""
-        player, position = self._players[self.position.turn], self.position
+        position = self.position
+        agent, name = self._agents[position.turn], display_name(self._players[position.turn])
+        assert agent is not None
         # A seed for each move, so that undoing or cancelling one does not alter those after it.
         seed = f"{self.seed}:{self._tree.cursor}"
-        return lambda: ask(player, position, seed)
+        return lambda: ask(agent, name, position, seed)
 
     def _run_agent(self) -> bool:
         """Make one move if it is an agent's turn, and return whether it was made."""

@@ -4,9 +4,11 @@ import functools
 import inspect
 import reprlib
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
-from ..agents import Easy, Explanation, Hard, Medium
+from ..agents import Easy, Expert, Explanation, Hard, Medium
+from ..agents.expert import STRENGTHS
 from ..agents.scoring import ScoringAgent
 from ..core.errors import IllegalMoveError, NotationError, check_choice
 from ..core.notation import PathLike, path_text, read_path
@@ -16,7 +18,13 @@ Agent = Callable[[Position], PathLike]
 PlayerChoice = str | Agent
 
 HUMAN = "human"
-NAMED_AGENTS: dict[str, Callable[[], Agent]] = {"easy": Easy, "medium": Medium, "hard": Hard}
+NAMED_AGENTS: dict[str, Callable[[], Agent]] = {
+    "easy": Easy,
+    "medium": Medium,
+    "hard": Hard,
+    **{f"expert {n}": functools.partial(Expert, strength=n) for n in range(1, len(STRENGTHS) + 1)},
+    "expert": Expert,
+}
 NAMES = (HUMAN, *NAMED_AGENTS)
 
 MOVES_KEPT = 81  # of each explanation: a level-3 game weighs millions of moves in all
@@ -65,16 +73,21 @@ def source_text(player: PlayerChoice) -> str:
     return getattr(player, "__name__", None) or repr(player)
 
 
-def ask(player: PlayerChoice, position: Position, seed: str) -> Decision:
-    """Return what `player` chooses. An illegal move is an error."""
-    agent = NAMED_AGENTS[player]() if isinstance(player, str) else player
-    name = display_name(player)
+def agent_for(player: PlayerChoice) -> Agent | None:
+    """Return the agent for a seat, or None for a human."""
+    if isinstance(player, str):
+        return NAMED_AGENTS[player]() if player != HUMAN else None
+    return player
+
+
+def ask(agent: Agent, name: str, position: Position, seed: str) -> Decision:
+    """Return what `agent` chooses. An illegal move is an error."""
     if isinstance(agent, ScoringAgent):
         agent = agent._seeded(seed)
         if type(agent).__call__ is ScoringAgent.__call__:  # a subclass may choose otherwise
             ranked = agent.explain(position)
-            kept = Explanation(
-                position, ranked.moves[:MOVES_KEPT], max(0, len(ranked) - MOVES_KEPT)
+            kept = replace(
+                ranked, moves=ranked.moves[:MOVES_KEPT], left_out=len(ranked[MOVES_KEPT:])
             )
             return Decision(position.after(ranked[0].move), Reasons(name, kept))
     answer = agent(position)

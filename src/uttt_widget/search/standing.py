@@ -14,6 +14,10 @@ AVERAGE_WORTH = sum(WORTH) / 9
 CONTROL = (0.02, 1, 8, 64, 128, 256)  # each line through a part that is held
 TWO_IN_A_ROW = (0.6, 3, 24, 192, 384, 768)
 
+# On the same scale: what it is worth to have the move.
+FREE_MOVE = 0.6
+GRID_IN_REACH = 1.5
+
 
 @lru_cache(maxsize=16384)
 def standing(node: Node) -> tuple[float, float]:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from types import CodeType
 from typing import Any
 
+from ..agents.expert import Expert
 from ..agents.scoring import ScoringAgent
 from ..agents.searchers import MCTS
 from ..core.errors import check_count
@@ -98,7 +99,11 @@ def _limits(max_steps: int | None, max_seconds: float | None) -> Limits:
 def _our_agent(function: Any) -> ScoringAgent | None:
     """Return the agent, if this is one of ours or its `explain`."""
     owner = function.__self__ if inspect.ismethod(function) else function
-    is_ours = plain_function(function) in (ScoringAgent.__call__, ScoringAgent.explain)
+    is_ours = plain_function(function) in (
+        ScoringAgent.__call__,
+        ScoringAgent.explain,
+        Expert.explain,
+    )
     return owner if is_ours and isinstance(owner, ScoringAgent) else None
 
 

@@ -10,7 +10,7 @@ from .driver import Driver
 from .wire import Json
 
 # These mean something else once the game has moved on. The others, such as Pause, must always land.
-_NEED_A_FRESH_PICTURE = ("play", "branch", "restore")
+_NEED_A_FRESH_PICTURE = ("play", "branch", "restore", "rematch")
 
 
 def perform(driver: Driver, action: Json) -> str:
@@ -36,6 +36,8 @@ def perform(driver: Driver, action: Json) -> str:
         case {"type": "new game", "level": level, "houseRules": chosen}:
             options: dict[str, Any] = {rule: CHOICES[rule][1] for rule in chosen}
             game.reset(level=level, rules=Rules(**options))
+        case {"type": "rematch"}:
+            driver.rematch()
         case {"type": "restore", "index": index}:
             game.restore(index)
         case {"type": "run"}:

@@ -13,10 +13,13 @@ from ..core.notation import PathLike
 from ..core.position import Position
 from ..core.vocabulary import Path
 from ..display.svg import to_svg
+from ..engine.choosing import is_ready, why_not_compiled
 from ..game.game import LOCK, Game
+from ..game.reviewing import Review
 from ..overlays import NAMES, SCORES, Overlay
 from ..printing import printing_to
 from .actions import perform
+from .coach import Coach
 from .driver import attach
 from .failures import describe_failure
 from .options import TRAITS_HINT, OverlayList, check_time_limit, game_for, refuse_a_slip
@@ -32,8 +35,8 @@ class Board(anywidget.AnyWidget):
 
     It takes the options of `Game` (level, rules, x, o, seed, moves), and these:
 
-    overlays     "send-target", "levels", "threats", "scores", and functions from a position to
-                 {path: number or text}
+    overlays     "send-target", "levels", "threats", "scores", "move-values", "evaluation",
+                 "expected-line", and functions from a position to {path: number or text}
     time_limit   the seconds after which the board stops an agent or an overlay; None for no limit
     layout       as for any ipywidget
 
@@ -71,6 +74,7 @@ class Board(anywidget.AnyWidget):
         with LOCK:
             self._driver = attach(self._game, self)
             self._painter = Painter(self._driver.printed)
+            self._coach = Coach(self._game)
             self._is_open = True
             self._publish()
             self._follow_moves()
@@ -104,6 +108,7 @@ class Board(anywidget.AnyWidget):
             with LOCK:
                 self._is_open = False
                 self._painter.cancel()
+                self._coach.close()
                 self._driver.detach(self)
         super().close()
 
@@ -118,7 +123,14 @@ class Board(anywidget.AnyWidget):
         state = game_state(self._driver)
         # Sends are slow at level 3, so skip them for a position that an agent is about to leave.
         wants_sends = "send-target" in shown and state["waitingFor"] in ("human", "play button")
+        self._coach.follow(shown, is_resting=state["waitingFor"] in ("agent", "cell"))
+        coach = self._coach.state()
+        uses_engine = self._driver.has_an_expert or self._coach.is_in_use
         self._state = state | {
+            "coach": coach,
+            "engineNote": why_not_compiled(position) if uses_engine else "",
+            "isCompiling": self._driver.is_waiting_for_engine
+            or (coach["isBusy"] and not is_ready(position)),
             "switches": [{"name": name, "on": each in shown} for name, each in self._switches()],
             "sends": sends_state(position) if wants_sends else None,
             "threats": threats_state(position) if "threats" in shown else None,
@@ -164,12 +176,33 @@ class Board(anywidget.AnyWidget):
             if self._painter.paint(self._time_limit):
                 with LOCK:
                     self._publish()
+        elif action["type"] in ("analyse", "hint", "review", "close review", "go in review"):
+            self._ask_the_coach(action)
         elif action["type"] == "switch":
             self._switch(action["index"], action["on"])
         else:
             with LOCK:
                 return perform(self._driver, action)
         return ""
+
+    def _ask_the_coach(self, action: Json) -> None:
+        if action["type"] == "analyse":
+            self._coach.work()
+        with LOCK:
+            if action["type"] == "hint":
+                self._coach.toggle_hint()
+            elif action["type"] == "review":
+                self._coach.start_review()
+            elif action["type"] == "close review":
+                self._coach.close_review()
+            elif action["type"] == "go in review":
+                self._coach.go_to_reviewed(action["number"])
+            self._publish()
+
+    def _show_review(self, review: Review) -> None:
+        with LOCK:
+            self._coach.show_review(review)
+            self._publish()
 
     def _switch(self, index: int, is_on: bool) -> None:
         with LOCK:

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import Protocol
 
+from ..agents.expert import Expert
+from ..core.vocabulary import PLAYERS, Player
+from ..engine.choosing import is_ready
 from ..game.game import LOCK, Change, Game
 from ..game.players import HUMAN, NAMES, Decision, PlayerChoice, display_name, source_text
 from ..printing import Transcript
@@ -40,6 +43,7 @@ class Driver:
         self.failure: Failure | None = None
         self.printed = Transcript()
         self.player_menu: list[PlayerChoice] = list(NAMES)
+        self.points: dict[Player, float] | None = None  # from the games before a rematch
         self._one_move_wanted = False
         self._job: Job[Decision] | None = None
         self._remember_players()
@@ -64,6 +68,32 @@ class Driver:
         """Whether the agents are paused but for one move."""
         return self._one_move_wanted
 
+    @property
+    def has_an_expert(self) -> bool:
+        """Whether Expert plays either side."""
+        return any(isinstance(agent, Expert) for agent in self.game._agents.values())
+
+    @property
+    def is_waiting_for_engine(self) -> bool:
+        """Whether Expert is to move, and its engine is being compiled. Asking starts that."""
+        if not self.has_an_expert or is_ready(self.game.position):
+            return False
+        return isinstance(self.game._agents[self.game.position.turn], Expert)
+
+    def score(self) -> dict[Player, float]:
+        """Return each side's points, this game's included if it is over."""
+        result = self.game._tree.line[-1].position.result
+        earlier = self.points or dict.fromkeys(PLAYERS, 0)
+        return {side: earlier[side] + (result == side) + (result == "draw") / 2 for side in PLAYERS}
+
+    def rematch(self) -> None:
+        """Start a new game with the sides swapped, and keep the score."""
+        game, score = self.game, self.score()
+        game.x, game.o = game.o, game.x
+        game.reset()
+        self.points = {"X": score["O"], "O": score["X"]}
+        self._start_afresh()
+
     def run(self) -> None:
         """Let the agents play."""
         self.is_paused = False
@@ -83,7 +113,7 @@ class Driver:
     def think(self, revision: int, seconds: float | None) -> None:
         """Start the agent's job if need be, and make its move if that is ready."""
         with LOCK:
-            if revision != self.revision or not self.is_agent_due:
+            if revision != self.revision or not self.is_agent_due or self.is_waiting_for_engine:
                 return
             job = self._job = self._job or Job(self.game._agents_task(), seconds, self.printed)
         is_ready = job.poll()
@@ -108,7 +138,7 @@ class Driver:
         elif change == "failure":
             self.is_paused = True
         elif change in ("new game", "players"):
-            self.is_paused = self._is_looking_back()
+            self.is_paused, self.points = self._is_looking_back(), None
         elif change == "jump":  # two agents stay paused until Play, even back at the last move
             stays_paused = self.is_paused and HUMAN not in self.game._players.values()
             self.is_paused = stays_paused or self._is_looking_back()

@@ -39,6 +39,7 @@ def game_state(driver: Driver) -> Json:
         "paused": driver.is_paused,
         "canUndo": game._undo_point() != game._tree.cursor,
         "failure": driver.failure,
+        "score": driver.points and driver.score(),
         "houseRules": _house_rules(game.position),
         "earlierGames": [_summary(tree) for tree in game._earlier],
         "resumeCode": "Board" + repr(game).removeprefix("Game"),

@@ -1,0 +1,83 @@
+// What the engine makes of the position: on the board, and in a bar and words below it.
+import { useMemo, useRef } from "preact/hooks";
+import { SIZE, squareOf } from "../board/geometry";
+import { Marks, Outlines } from "../board/shapes";
+import type { Viewpoint } from "../board/viewpoint";
+import { compass } from "../keys";
+import { MarksOnBoard } from "../sheet/marks";
+import { type Analysis, isOn, type Key, type State } from "../state";
+
+export function AdviceOnBoard({ state, view }: { state: State; view: Viewpoint }) {
+  const { analysis, review } = state.coach;
+  const { level, turn } = state.position;
+  const smallest = SIZE / 40 / 3 ** view.zoom.length;
+  const marks = useMemo(
+    () =>
+      analysis && <MarksOnBoard marks={analysis.marks} level={level} smallestLabelled={smallest} />,
+    [analysis, level, smallest],
+  );
+  if (view.isCollapsed) return null;
+  const point = review?.points.find(({ number }) => number - 1 === review.at);
+  const best = analysis?.hint ?? point?.better;
+  return (
+    <>
+      {marks}
+      {point && (
+        <Outlines
+          class="uttt-danger uttt-dashed"
+          squares={[squareOf(point.move, level)]}
+          margin={0.04}
+        />
+      )}
+      {best && (
+        <g data-mark="hint" data-at={best}>
+          <Marks class="uttt-ghost" owner={turn} squares={[squareOf(best, level)]} />
+          <Outlines class="uttt-best" squares={[squareOf(best, level)]} margin={0.04} />
+        </g>
+      )}
+    </>
+  );
+}
+
+export function valueWords({ coach }: State, cell: Key): string {
+  const value = coach.analysis?.marks.find((mark) => mark.kind === "heat" && mark.key === cell);
+  return value ? `Value for X: ${value.text}.` : "";
+}
+
+export function Advice({ state }: { state: State }) {
+  const { analysis, wantsHint, isBusy } = state.coach;
+  const { turn } = state.position;
+  return (
+    <div class="uttt-advice" aria-live="polite">
+      {isOn(state, "evaluation") && <Bar analysis={analysis} />}
+      {wantsHint && analysis?.hint && (
+        <p>
+          <strong>Hint:</strong> play {compass(analysis.hint)}.
+        </p>
+      )}
+      {isOn(state, "move-values") && (
+        <p class="uttt-footnote">Values are for X. More colour is better for {turn}.</p>
+      )}
+      {isBusy && !state.coach.progress && <p class="uttt-thinking">Analysing…</p>}
+      {state.engineNote && <p class="uttt-footnote">{state.engineNote}</p>}
+    </div>
+  );
+}
+
+/** Until the next analysis comes, it stays where it was, but faint. */
+function Bar({ analysis }: { analysis: Analysis | null }) {
+  const value = useRef(0);
+  value.current = analysis?.value ?? value.current;
+  return (
+    <div class="uttt-evaluation" data-stale={!analysis}>
+      <div class="uttt-row" aria-hidden="true">
+        <b class="uttt-ink-X">X</b>
+        <div class="uttt-bar">
+          <div style={{ width: `${50 + 50 * value.current}%` }} />
+        </div>
+        <b class="uttt-ink-O">O</b>
+      </div>
+      <p>{analysis?.outlook}</p>
+    </div>
+  );
+}

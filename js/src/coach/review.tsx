@@ -1,0 +1,80 @@
+// The review of a game: its value move by move, and its turning points.
+import { Button } from "../controls/button";
+import { compass } from "../keys";
+import type { Act, Review, State } from "../state";
+
+export function ReviewPanel({ state: { coach }, act }: { state: State; act: Act }) {
+  const { review, progress } = coach;
+  if (!review && !progress) return null;
+  const go = (number: number) => act({ type: "go in review", number });
+  return (
+    <div class="uttt-panel uttt-review">
+      <div class="uttt-row">
+        <p class="uttt-heading">Review</p>
+        {progress && (
+          <progress aria-label="Positions reviewed" value={progress[0]} max={progress[1]} />
+        )}
+        <Button onClick={() => act({ type: "close review" })}>{progress ? "Stop" : "Close"}</Button>
+      </div>
+      {review && <Graph review={review} go={go} />}
+      {review?.points.length === 0 && <p>No single move changed the game much.</p>}
+      {review?.points.map((point) => (
+        <Button
+          key={point.number}
+          class="uttt-turning-point"
+          isCurrent={review.at === point.number - 1}
+          onClick={() => go(point.number - 1)}
+        >
+          <b class={`uttt-ink-${point.player}`}>
+            {point.number}. {point.player} at {compass(point.move)}
+          </b>{" "}
+          {point.reason}. {compass(point.better)} was better. <small>({point.swing})</small>
+        </Button>
+      ))}
+      {review && review.points.length > 0 && (
+        <p class="uttt-footnote">
+          Pick one to go there: the move made is dashed, and the better one is outlined. Play on to
+          try again. The game as it went is kept.
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** For the pointer. The keyboard has the buttons below, and the move list. */
+function Graph({ review: { values, points, at }, go }: { review: Review; go(move: number): void }) {
+  const last = Math.max(1, values.length - 1);
+  const x = (number: number) => 3 + (94 * number) / last;
+  const y = (number: number) => 50 - 41 * (values[number] ?? 0);
+  const onClick = (event: MouseEvent) => {
+    const box = (event.currentTarget as Element).getBoundingClientRect();
+    const share = ((100 * (event.clientX - box.left)) / box.width - 3) / 94;
+    const dot = (event.target as Element).closest<SVGElement>("[data-number]");
+    go(dot ? Number(dot.dataset.number) - 1 : Math.max(0, Math.round(share * last)));
+  };
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: see above
+    <svg class="uttt-graph" role="img" aria-label="The value for X, move by move" onClick={onClick}>
+      <rect class="uttt-veil-X" width="100%" height="50%" />
+      <rect class="uttt-veil-O" y="50%" width="100%" height="50%" />
+      <text x={6} y={15}>
+        X ahead
+      </text>
+      <text x={6} y="100%" dy={-6}>
+        O ahead
+      </text>
+      {at !== null && <line class="uttt-now" x1={`${x(at)}%`} x2={`${x(at)}%`} y2="100%" />}
+      <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
+        <polyline points={values.map((_, number) => `${x(number)},${y(number)}`).join(" ")} />
+      </svg>
+      {points.map(({ number, player }) => (
+        <g key={number} class={`uttt-dot uttt-ink-${player}`} data-number={number}>
+          <circle cx={`${x(number)}%`} cy={`${y(number)}%`} r={10} />
+          <text x={`${x(number)}%`} y={`${y(number)}%`} dy={4}>
+            {number}
+          </text>
+        </g>
+      ))}
+    </svg>
+  );
+}

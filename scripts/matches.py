@@ -1,0 +1,74 @@
+"""Paired matches: each random opening is played twice, with the colours swapped."""
+
+import random
+import statistics
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from math import log10
+
+from uttt_widget import Position
+
+OPENING_MOVES = 4
+
+Agent = Callable[[Position], tuple[int, ...]]
+Maker = Callable[[int], Agent]  # from a seed to an agent for one game
+
+
+@dataclass
+class Match:
+    pairs: list[tuple[float, float]] = field(default_factory=list)  # our points as X and as O
+    seconds: tuple[list[float], list[float]] = field(default_factory=lambda: ([], []))  # each move
+
+    @property
+    def score(self) -> float:
+        return statistics.mean(map(statistics.mean, self.pairs))
+
+    @property
+    def margin(self) -> float:
+        """Half of the 95% interval, over pairs."""
+        return 1.96 * statistics.stdev(map(statistics.mean, self.pairs)) / len(self.pairs) ** 0.5
+
+    def cells(self) -> tuple[str, ...]:
+        """Return the score, the Elo difference, wins-draws-losses, and the time that was used."""
+        games = [points for pair in self.pairs for points in pair]
+        low, middle, high = (_elo(self.score + sign * self.margin) for sign in (-1, 0, 1))
+        return (
+            f"{self.score:.1%} ± {self.margin:.1%}",
+            f"{middle} ({low} to {high})",
+            "-".join(str(games.count(points)) for points in (1, 0.5, 0)),
+            " / ".join(f"{1000 * statistics.mean(side):.3g}" for side in self.seconds) + " ms",
+        )
+
+
+def _elo(score: float) -> str:
+    if not 0 < score < 1:
+        return "+∞" if score >= 1 else "−∞"
+    return f"{400 * log10(score / (1 - score)):+.0f}"
+
+
+def random_opening(seed: int) -> Position:
+    position, generator = Position(), random.Random(seed)
+    for _ in range(OPENING_MOVES):
+        position = position.after(generator.choice(position.legal_moves))
+    return position
+
+
+def play_match(ours: Maker, theirs: Maker, pairs: int, first_seed: int, threads: int = 1) -> Match:
+    """More threads suit compiled agents on a node budget. They would disturb a clock."""
+    match = Match()
+
+    def play(seed: int, our_side: str) -> float:
+        position, agents = random_opening(seed), (ours(seed), theirs(seed))
+        while not position.is_over:
+            who, start = int(position.turn != our_side), time.perf_counter()
+            move = agents[who](position)
+            match.seconds[who].append(time.perf_counter() - start)
+            position = position.after(move)
+        return 0.5 if position.result == "draw" else float(position.result == our_side)
+
+    with ThreadPoolExecutor(threads) as pool:
+        seeds = range(first_seed, first_seed + pairs)
+        match.pairs += pool.map(lambda seed: (play(seed, "X"), play(seed, "O")), seeds)
+    return match

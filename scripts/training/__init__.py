@@ -1,0 +1,1 @@
+"""Making Expert's weights from self-play. docs/engine.md has the commands."""

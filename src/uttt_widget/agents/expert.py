@@ -1,0 +1,102 @@
+"""Expert: the engine, as an opponent."""
+
+from dataclasses import replace
+from math import inf
+from typing import NamedTuple
+
+from ..core.errors import check_count, lists_its_keywords
+from ..core.position import Position
+from ..engine.choosing import USUAL_MEMORY_MB, engine_for, why_not_compiled
+from ..engine.thinking import read_budget, search
+from ..search.findings import WIN_MERIT, Finding, Manner
+from .explanation import Explanation, ScoredMove
+from .scoring import GAME, ScoringAgent
+
+USUAL_SECONDS = 0.5
+USUAL_NOISE = 0.005  # too little to weaken it, but enough that its games differ
+
+
+class Strength(NamedTuple):
+    """One rung between Hard and full strength. docs/figures.md has the gaps between them."""
+
+    nodes: int
+    noise: float  # with one node and no noise, the network is already far above Hard
+    plain_nodes: int  # for the Python engine
+
+
+STRENGTHS = (
+    Strength(1, 0.2, 8),
+    Strength(2, 0.1, 24),
+    Strength(6, 0.05, 80),
+    Strength(20, 0.02, 300),
+    Strength(100, USUAL_NOISE, 1200),
+)
+
+
+class Expert(ScoringAgent):
+    """A best-first search with a learned evaluator. It thinks for half a second, or as told:
+
+    seconds    for each move. It keeps its tree from one move to the next
+    nodes      to expand for each move. Then a seed replays a game
+    strength   1 to 5: a budget of nodes for a player who is working up from Hard
+    memory_mb  the most that it takes, however long it thinks
+    """
+
+    @lists_its_keywords
+    def __init__(
+        self,
+        seconds: float | None = None,
+        *,
+        nodes: int | None = None,
+        strength: int | None = None,
+        memory_mb: float = USUAL_MEMORY_MB,
+        seed: int | None = None,
+    ) -> None:
+        super().__init__(seed=seed)
+        if strength is not None:
+            if nodes is not None:
+                raise TypeError("A strength is a number of nodes, so give only one of the two")
+            nodes = STRENGTHS[check_count("strength", strength, len(STRENGTHS)) - 1].nodes
+        self._strength = strength
+        self._budget = read_budget(seconds, nodes, memory_mb, USUAL_SECONDS)
+        self._owner = object()  # of a tree. The copies that `_seeded` makes share it
+
+    def explain(self, position: Position) -> Explanation:
+        """Return the moves, best first, with the terms behind each score."""
+        return replace(super().explain(position), note=why_not_compiled(position))
+
+    def _score_moves(self, position: Position) -> list[ScoredMove]:
+        budget, noise = self._budget, USUAL_NOISE
+        if self._strength:
+            _, noise, plain_nodes = STRENGTHS[self._strength - 1]
+            if engine_for(position) == "python":
+                budget = replace(budget, nodes=plain_nodes)
+        # A kept tree would make a move depend on what was searched before, and so spoil a replay.
+        keeps_tree = budget.nodes == inf
+        manner = Manner(keeps_tree, noise=noise, salt=self._random.getrandbits(28))
+        findings, _, _ = search(position, budget, manner, self._owner)
+        return [
+            ScoredMove(each.line[0], _terms(each), _reply(each), note=f"{each.visits:,} visits")
+            for each in findings
+        ]
+
+    def _options(self) -> list[str]:
+        seconds, nodes = self._budget.seconds, self._budget.nodes
+        size = f"strength={self._strength}" if self._strength else f"nodes={nodes}"
+        return [f"seconds={seconds:g}"] * (seconds < inf) + [size] * (nodes < inf)
+
+
+def _reply(finding: Finding) -> tuple[int, ...] | None:
+    return finding.line[1] if len(finding.line) > 1 else None
+
+
+def _terms(finding: Finding) -> dict[str, float]:
+    """Return the search's own merit of a move, in its parts."""
+    if finding.low == 1:
+        return {"proven win": GAME + finding.merit - WIN_MERIT}
+    if finding.high == -1:
+        return {"proven loss": -GAME + finding.merit + WIN_MERIT}
+    if finding.low == finding.high:
+        return {"proven draw, so fully trusted": finding.merit}
+    extra = finding.merit - finding.value
+    return {"estimate": finding.value, "trust" if extra > -1 else "cannot beat a sure draw": extra}

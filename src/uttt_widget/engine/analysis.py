@@ -1,0 +1,113 @@
+"""`analyze` and `solve`: what the engine makes of one position."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ..core.errors import lists_its_keywords
+from ..core.position import Position
+from ..core.showable import ShownAsSheet
+from ..core.vocabulary import SIGN, Owner, Path
+from ..search.findings import Finding, Manner
+from .choosing import USUAL_MEMORY_MB, Engine, why_not_compiled
+from .thinking import Budget, read_budget, search
+
+if TYPE_CHECKING:
+    from ..sheets.parts import Sheet
+
+ALMOST_CERTAIN = 0.999  # no estimate goes beyond this
+_RESULTS: dict[float, Owner] = {1: "X", 0: "draw", -1: "O"}
+
+
+@dataclass(frozen=True, repr=False)
+class Analysis(ShownAsSheet):
+    """What a search found. Values are from X's side: 1 is a win for X, and -1 a win for O."""
+
+    position: Position
+    value: float
+    is_proven: bool  # whether `value` is the result of perfect play, and not an estimate
+    line: tuple[Path, ...]  # the moves that it expects
+    values: dict[Path, float]  # of each legal move, best first
+    proven_moves: frozenset[Path]  # those whose values are proven
+    nodes: int
+    engine: Engine
+    advice: str  # if the Python engine answered: why, and how to get the faster one
+
+    @property
+    def best_move(self) -> Path | None:
+        """The move to play. None if the game is over."""
+        return self.line[0] if self.line else None
+
+    @property
+    def result(self) -> Owner:
+        """The result of perfect play, if that is proven: "X", "O" or "draw"."""
+        return _RESULTS[self.value] if self.is_proven else None
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _sheet(self) -> Sheet:
+        from ..display.analysis_sheet import analysis_sheet
+
+        return analysis_sheet(self)
+
+
+@lists_its_keywords
+def analyze(
+    position: Position,
+    seconds: float | None = None,
+    *,
+    nodes: int | None = None,
+    memory_mb: float = USUAL_MEMORY_MB,
+) -> Analysis:
+    """Search for a second, or for `seconds` or `nodes`, and return a value for every move."""
+    _check_position(position, "analyze")
+    return analysis_of(position, read_budget(seconds, nodes, memory_mb, usual=1), is_broad=True)
+
+
+@lists_its_keywords
+def solve(
+    position: Position,
+    seconds: float | None = None,
+    *,
+    nodes: int | None = None,
+    memory_mb: float = USUAL_MEMORY_MB,
+) -> Owner:
+    """Return the result of perfect play: "X", "O" or "draw". None if five `seconds` run out."""
+    _check_position(position, "solve")
+    budget = read_budget(seconds, nodes, memory_mb, usual=5)
+    return analysis_of(position, budget, is_broad=False).result
+
+
+def analysis_of(position: Position, budget: Budget, is_broad: bool) -> Analysis:
+    """Return an analysis. Unless it is broad, only the best move's value is searched with care."""
+    if position.is_over:
+        return Analysis(position, position.value, True, (), {}, frozenset(), 0, "python", "")
+    findings, nodes, engine = search(position, budget, Manner(is_broad=is_broad))
+    best, sign = findings[0], SIGN[position.turn]
+    is_complete = len(findings) == len(position.legal_moves)
+    is_proven = best.low == 1 or (is_complete and best.low == max(each.high for each in findings))
+    values = {each.line[0]: sign * _shown_value(each) + 0 for each in findings}
+    value = sign * best.low if is_proven else sign * _inside(best.value) + 0
+    proven_moves = frozenset(each.line[0] for each in findings if each.low == each.high)
+    advice = why_not_compiled(position)
+    return Analysis(
+        position, value, is_proven, best.line, values, proven_moves, nodes, engine, advice
+    )
+
+
+def _shown_value(finding: Finding) -> float:
+    return finding.low if finding.low == finding.high else _inside(finding.value)
+
+
+def _inside(estimate: float) -> float:
+    return round(max(-ALMOST_CERTAIN, min(estimate, ALMOST_CERTAIN)), 4)
+
+
+def _check_position(position: object, subject: str) -> None:
+    if not isinstance(position, Position):
+        raise TypeError(
+            f"{subject} takes a Position, not this {type(position).__name__}. "
+            "For a game or a board, pass its .position"
+        )

@@ -1,0 +1,57 @@
+"""What a best-first search has found, whether it was compiled or not."""
+
+from typing import NamedTuple, Protocol
+
+from ..core.position import Position
+from ..core.vocabulary import Path
+
+LONGEST_LINE = 12
+WIN_MERIT = 100  # about; far above that of any estimate
+
+
+class Finding(NamedTuple):
+    """One move. The numbers are for the player who makes it."""
+
+    line: tuple[Path, ...]  # the move, and then what the search expects
+    value: float
+    low: int  # what is proved: the true result is from `low` to `high`
+    high: int
+    visits: int
+    merit: float  # the move with the most is played
+
+
+class Manner(NamedTuple):
+    """How to go about one search."""
+
+    keeps_tree: bool = False  # whether to start from what is left of the last search
+    is_broad: bool = False  # whether a value is wanted for every move, and not just the best move
+    noise: float = 0  # the most that chance adds to or takes from each of the network's estimates
+    salt: int = 0  # for that chance, and for ties
+
+
+class Searcher(Protocol):
+    """A tree that can be grown a little at a time."""
+
+    def aim(self, position: Position, manner: Manner) -> None:
+        """Make `position` the root."""
+
+    def grow(self, expansions: int) -> int:
+        """Expand this many leaves. Return how many it did: fewer, if there is no more to do."""
+
+    def findings(self, with_lines: bool) -> list[Finding]:
+        """Return the root's moves, best first."""
+
+
+def moves_between(old: Position | None, new: Position) -> tuple[Path, ...] | None:
+    """Return the moves, up to two, that lead from `old` to `new`; or None, if there are none."""
+    if old is None:
+        return None
+    moves = new._moves()
+    for count in range(min(2, len(moves)) + 1):
+        position, latest = old, moves[len(moves) - count :]
+        for move in latest:
+            if position._allows(move):
+                position = position.after(move)
+        if position == new and len(position._moves()) == len(old._moves()) + count:
+            return latest
+    return None

@@ -1,0 +1,170 @@
+"""A board's hint, analysis overlays and review, worked out in the background."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from ..core.position import Position
+from ..display.analysis_sheet import line_marks, outlook, value_marks, value_text
+from ..engine.analysis import Analysis, analysis_of
+from ..engine.choosing import is_ready
+from ..engine.thinking import Budget
+from ..game.game import LOCK, Game
+from ..game.reviewing import USUAL_SECONDS, Review, line_of, review_of
+from ..game.tree import MoveTree
+from ..overlays import ANALYSIS, ANALYSIS_SECONDS
+from ..printing import Transcript
+from .failures import Failure, describe_failure
+from .job import Job
+from .sheet_wire import mark_state
+from .wire import Json, key
+
+
+class Coach:
+    """Analyses one board's position while anything that needs that is switched on."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._position = game.position
+        self._overlays: list[str] = []
+        self._is_resting = False  # while an agent thinks, which the analysis would slow down
+        self._wants_hint = False
+        self._analysis: Analysis | None = None
+        self._analysing: Job[Analysis] | None = None
+        self._review: Review | None = None
+        self._reviewing: Job[Review] | None = None
+        self._reviewed: MoveTree | None = None
+        self._progress = [0, 0]  # the positions reviewed, and how many there are
+        self._failure: Failure | None = None
+
+    @property
+    def is_in_use(self) -> bool:
+        """Whether the engine has been asked for anything that is still on show."""
+        return bool(self._overlays or self._wants_hint or self._reviewed)
+
+    @property
+    def _needs_analysis(self) -> bool:
+        is_wanted = (self._overlays or self._wants_hint) and not self._is_resting
+        return bool(is_wanted) and not self._analysis and not self._failure
+
+    def follow(self, overlays: Sequence[object], is_resting: bool) -> None:
+        """Take note of the game and the switches, and drop what no longer applies."""
+        self._overlays = [name for name in ANALYSIS if name in overlays]
+        self._is_resting = is_resting
+        if self._game.position is not self._position:
+            self._position, self._wants_hint = self._game.position, False
+            self._analysis = self._failure = None
+            self._stop_analysing()
+        if self._reviewed and self._reviewed is not self._game._tree:  # a new game
+            self.close_review()
+
+    def toggle_hint(self) -> None:
+        """Show the best move, for this position only."""
+        self._wants_hint = not self._wants_hint
+
+    def start_review(self) -> None:
+        """Review the line on show."""
+        self.close_review()
+        positions = line_of(self._game)
+        progress = self._progress = [0, len(positions)]
+
+        def count_one() -> None:
+            progress[0] += 1
+
+        task = partial(review_of, self._game, positions, Budget(USUAL_SECONDS), count_one)
+        self._reviewing, self._reviewed = Job(task, None, Transcript()), self._game._tree
+
+    def show_review(self, review: Review) -> None:
+        """Show a review that is already made."""
+        self._review, self._reviewed = review, self._game._tree
+
+    def go_to_reviewed(self, number: int) -> None:
+        """Go to a move of the line that was reviewed, whatever has been tried since."""
+        if self._review:
+            self._game.moves = self._review.moves
+            self._game.go_to(min(number, len(self._review.moves)))
+
+    def close_review(self) -> None:
+        """Stop and forget the review."""
+        if self._reviewing:
+            self._reviewing.cancel()
+        self._review = self._reviewing = self._reviewed = None
+
+    def close(self) -> None:
+        """Stop all work."""
+        self._stop_analysing()
+        self.close_review()
+
+    def work(self) -> None:
+        """Start what is due, wait a moment, and keep any result."""
+        with LOCK:
+            if not is_ready(self._position):
+                return
+            if self._needs_analysis and not self._analysing:
+                task = partial(analysis_of, self._position, Budget(ANALYSIS_SECONDS), True)
+                self._analysing = Job(task, None, Transcript())
+            job = self._analysing or self._reviewing
+        if job and job.poll():
+            with LOCK:
+                self._collect(job)
+
+    def _collect(self, job: Job[Analysis] | Job[Review]) -> None:
+        try:
+            if job is self._analysing:
+                finished, self._analysing = self._analysing, None
+                self._analysis = finished.result()
+            elif job is self._reviewing:
+                done, self._reviewing = self._reviewing, None
+                self._review = done.result()
+        except Exception as error:
+            self._failure = describe_failure("The analysis", error)
+
+    def _stop_analysing(self) -> None:
+        if self._analysing:
+            self._analysing.cancel()
+        self._analysing = None
+
+    def state(self) -> Json:
+        """Return what the browser draws."""
+        is_busy = self._needs_analysis or bool(self._reviewing)
+        return {
+            "isBusy": is_busy,
+            "wantsHint": self._wants_hint,
+            "analysis": self._analysis and self._analysis_state(self._analysis),
+            "progress": list(self._progress) if self._reviewing else None,
+            "review": self._review and _review_state(self._review, self._position),
+            "failure": self._failure,
+        }
+
+    def _analysis_state(self, analysis: Analysis) -> Json:
+        marks = value_marks(analysis) if "move-values" in self._overlays else []
+        marks += line_marks(analysis) if "expected-line" in self._overlays else []
+        best = analysis.best_move if self._wants_hint else None
+        return {
+            "value": analysis.value,
+            "outlook": outlook(analysis),
+            "marks": list(map(mark_state, marks)),
+            "hint": best and key(best),
+        }
+
+
+def _review_state(review: Review, position: Position) -> Json:
+    moves = position._moves()
+    is_on_line = moves == review.moves[: len(moves)]
+    return {
+        "values": review.values,
+        "at": len(moves) if is_on_line else None,
+        "points": [
+            {
+                "number": point.number,
+                "player": point.player,
+                "move": key(point.move),
+                "better": key(point.better),
+                "reason": point.reason,
+                "swing": " → ".join(
+                    value_text(review.values[at], review.is_proven[at])
+                    for at in (point.number - 1, point.number)
+                ),
+            }
+            for point in review.turning_points
+        ],
+    }

@@ -1,0 +1,88 @@
+"""Expert as an opponent, and as a coach."""
+
+from playwright.sync_api import expect
+
+FINISHED = """
+game = Game(x="easy", o="hard", seed=1); game.finish(); game.x = "human"
+board = Board(game); board
+"""
+
+
+def marks(board, kind):
+    return board.root.locator(f'[data-mark="{kind}"]')
+
+
+def test_the_board_stays_alive_while_the_engine_compiles(own_notebook, tmp_path):
+    own_notebook.run(f"import os; os.environ['NUMBA_CACHE_DIR'] = {str(tmp_path)!r}")
+    board = own_notebook.show("board = Board(time_limit=2); board")
+    board.root.get_by_label("O player").select_option("Expert")
+    board.play("44")
+    expect(board.notices).to_contain_text("Getting Expert's engine ready")
+    board.button("Undo").click()
+    expect(board.marked).to_have_count(0)
+    board.play("40")
+    expect(board.marked).to_have_count(2, timeout=90_000)
+    expect(board.root).not_to_contain_text("Python engine")
+
+
+def test_two_boards_think_at_once_and_can_be_cancelled(notebook):
+    slow = notebook.show("analyze(Position(), nodes=1); Board(o=agents.Expert(seconds=50))")
+    quick = notebook.show('Board(o="expert")', cell=1)
+    slow.play("44")
+    quick.play("44")
+    expect(quick.marked).to_have_count(2)
+    slow.button("Undo").click()
+    expect(slow.marked).to_have_count(0)
+
+
+def test_the_board_says_when_the_python_engine_answers(notebook):
+    board = notebook.show('Board(level=0, o="expert")')
+    expect(board.root).to_contain_text("This is the plain Python engine")
+
+
+def test_analysis_is_off_until_asked_for(notebook):
+    board = notebook.show('board = Board(moves="C/C C/NW"); board')
+    expect(board.root.locator("[data-mark], .uttt-evaluation")).to_have_count(0)
+    board.button("Hint").click()
+    expect(marks(board, "hint")).to_have_count(1, timeout=90_000)
+    board.play(marks(board, "hint").get_attribute("data-at"))
+    expect(marks(board, "hint")).to_have_count(0)
+    for name in ("Values", "Who leads", "Line"):
+        board.button(name).click()
+        expect(board.button(name)).to_have_attribute("aria-pressed", "true")
+    expect(marks(board, "heat")).to_have_count(len(board.wait_for_turn()))
+    expect(board.root.locator(".uttt-evaluation")).to_contain_text("Estimate")
+    expect(marks(board, "O").first).to_have_text("1")
+    assert notebook.value("board.overlays[1:]") == ["move-values", "evaluation", "expected-line"]
+
+
+def test_a_review_leads_to_a_variation(notebook):
+    board = notebook.show(FINISHED)
+    board.button("Review").click()
+    expect(board.root.get_by_role("progressbar")).to_be_visible()
+    point = board.root.locator(".uttt-turning-point").first
+    expect(point).to_contain_text("was better", timeout=90_000)
+    number = int(point.inner_text().split(".")[0])
+    point.click()
+    expect(board.marked).to_have_count(number - 1)
+    board.play(marks(board, "hint").get_attribute("data-at"))
+    assert notebook.value("len(game.variations)") == 2
+    board.root.locator(".uttt-dot").first.click()
+    expect(point).to_have_attribute("aria-current", "true")
+    board.button("Close").click()
+    expect(board.root.locator(".uttt-review")).to_have_count(0)
+
+
+def test_a_review_from_a_cell_can_be_clicked(notebook):
+    board = notebook.show('review(Game(level=0, moves="NW N C SE SW W NE"))')
+    board.root.locator(".uttt-turning-point").first.click()
+    expect(board.marked).to_have_count(1)
+
+
+def test_a_rematch_swaps_sides_and_keeps_the_score(notebook):
+    board = notebook.show(FINISHED)
+    board.button("Rematch").click()
+    expect(board.root.locator(".uttt-score")).to_have_text("Score: Hard (X) 1, Human (O) 0")
+    expect(board.marked).to_have_count(1)
+    board.root.get_by_label("X player").select_option("Easy")
+    expect(board.root.locator(".uttt-score")).to_have_count(0)
