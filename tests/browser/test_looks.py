@@ -54,7 +54,17 @@ LESSONS = [
     "m = search.MonteCarlo(middle); m.run(20); m.simulate(); m",
     "search.explore(ending, values=True)",
 ]
+REVIEW = 'review(Game(level=0, moves="NW N C SE SW W NE"))'
 STILLS = ["trace(search.alphabeta, middle, 3).next_cut()", "agents.Hard().explain(middle)"]
+
+
+def test_axe_finds_nothing_serious_in_a_review(notebook, theme):
+    notebook.page.evaluate(AXE.read_text(encoding="utf-8"))
+    board = notebook.show(REVIEW)
+    board.root.locator(".uttt-turning-point").first.click()
+    board.button("Who leads").click()
+    expect(board.root).to_contain_text("Proven")
+    assert board.root.evaluate(FINDINGS) == []
 
 
 def test_axe_finds_nothing_serious_in_the_lessons(notebook, theme):
@@ -69,8 +79,8 @@ def test_axe_finds_nothing_serious_in_the_lessons(notebook, theme):
 
 
 def test_the_lessons_fit_a_phone(phone):
-    for code in LESSONS + STILLS:
-        root = phone.run(SET_UP + code, cell=0).locator(".uttt-lesson, .uttt-still")
+    for code in [*LESSONS, *STILLS, REVIEW]:
+        root = phone.run(SET_UP + code, cell=0).locator(".uttt-widget, .uttt-still")
         expect(root).to_be_visible()
         box = root.bounding_box()
         assert box["x"] + box["width"] <= 360

@@ -79,7 +79,7 @@ function Imagined({ square, mark, text }: { square: Square; mark: Mark; text: st
   const size = square.side * (square.side > SIZE / 4 ? 0.26 : 0.44);
   return (
     <>
-      <path class={mark.isLit ? "uttt-lit" : "uttt-tiles"} d={tile(square)} />
+      {mark.isLit && <path class="uttt-lit" d={tile(square)} />}
       <Marks class="uttt-imagined" owner={mark.kind} squares={[square]} />
       <text
         class="uttt-label uttt-ordinal"

@@ -53,7 +53,11 @@ def analysis_sheet(analysis: Analysis) -> Sheet:
     if best is None:
         return Sheet("", outlook(analysis), figures=marked_figure("Position", position, [], ""))
     rows = [
-        [path_text(move), _move_value(analysis, move), "proven" * (move in analysis.proven_moves)]
+        [
+            path_text(move),
+            _move_value(analysis, move),
+            "proven" if move in analysis.proven_moves else "estimate",
+        ]
         for move in list(analysis.values)[:ROWS]
     ]
     rest = len(analysis.values) - len(rows)

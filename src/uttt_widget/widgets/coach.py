@@ -136,8 +136,8 @@ class Coach:
         }
 
     def _analysis_state(self, analysis: Analysis) -> Json:
-        marks = value_marks(analysis) if "move-values" in self._overlays else []
-        marks += line_marks(analysis) if "expected-line" in self._overlays else []
+        marks = line_marks(analysis) if "expected-line" in self._overlays else []
+        marks += value_marks(analysis) if "move-values" in self._overlays else []
         best = analysis.best_move if self._wants_hint else None
         return {
             "value": analysis.value,
