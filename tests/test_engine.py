@@ -171,6 +171,7 @@ def test_experts_and_their_games_can_be_copied():
     game.step()
     for twin in (copy.deepcopy(game), pickle.loads(pickle.dumps(game))):
         assert twin.step() == copy.copy(game).step()
+    assert repr(agents.Expert(1, memory_mb=50)) == "Expert(seconds=1, memory_mb=50)"
     assert repr(game).startswith('Game(level=1, x="expert 2", o=Expert(nodes=5)')
 
 
@@ -223,10 +224,28 @@ def test_the_analysis_overlays_are_data_too():
 def test_a_review_shows_as_a_board_with_a_still_picture():
     data, _ = review(Game(0, moves="NW N C"), nodes=999)._repr_mimebundle_()
     assert (
-        "gave X a forced win" in data["text/html"]
+        "left X with a forced win" in data["text/html"]
         and "application/vnd.jupyter.widget-view+json" in data
     )
     assert review(Game(), nodes=1).turning_points == ()
+
+
+def test_a_review_keeps_to_its_own_game():
+    game = Game(0, moves="NW N C")
+    found = review(game, nodes=99)
+    assert found._board().game is game
+    game.reset(level=1)
+    assert found._board().moves == found.moves and game.moves == ()
+
+
+def test_a_move_is_not_called_better_if_it_is_seen_to_lose_too(engine):
+    for seed in range(8):
+        for point in review(Game(moves=random_game(seed)[-1]._moves()), nodes=40).turning_points:
+            assert solve(point.position.after(point.better), nodes=40) in (
+                None,
+                "draw",
+                point.player,
+            )
 
 
 def test_without_numba_nothing_imports_it_or_numpy():

@@ -186,7 +186,7 @@ def test_repr_rebuilds_a_game():
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: Game(o="hrad"), "'human', 'easy', 'medium', 'hard', not 'hrad'"),
+        (lambda: Game(o="hrad"), "'human', 'easy', 'medium', 'hard', .*'expert', not 'hrad'"),
         (lambda: Game(O="hard"), "It takes: level, rules, x, o, seed, moves"),
         (lambda: Game(o=agents.Hard), r"Pass Hard\(\) instead"),
         (lambda: Game(o=lambda: 0), "must take one argument"),

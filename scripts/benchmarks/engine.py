@@ -17,7 +17,7 @@ import pyspiel
 
 from scripts.matches import random_opening
 from scripts.training import rollouts, self_play
-from uttt_widget import Game, Position, analyze
+from uttt_widget import Game, Position, Rules, analyze
 from uttt_widget.agents import Expert
 from uttt_widget.native.search import new_scratch
 
@@ -76,6 +76,21 @@ def interrupt_delay(after: float) -> float:
     return perf_counter() - sent[0]
 
 
+def time_used(rules: Rules) -> float:
+    """Return the mean time of a move at 10 ms, early in games, where no proof cuts it short."""
+    times = []
+    for seed in range(10):
+        expert, position = (
+            Expert(0.01),
+            Position.from_moves(random_opening(seed)._moves(), rules=rules),
+        )
+        for _ in range(16):
+            start = perf_counter()
+            position = position.after(expert(position))
+            times.append(perf_counter() - start)
+    return statistics.mean(times)
+
+
 def predictions(games: int = 400) -> Iterator[tuple[str, str]]:
     """The value one move deep, against the results of games that it was not fitted to."""
     pairs: list[tuple[float, float]] = []
@@ -101,6 +116,8 @@ def rows() -> Iterator[tuple[str, ...]]:
     with tempfile.TemporaryDirectory() as cache:
         first, again = (run(START_UP, NUMBA_CACHE_DIR=cache) for _ in range(2))
     yield "Getting ready: the first time, and from the cache", f"{first:.1f} s, {again:.1f} s"
+    for name, rules in (("compiled", Rules()), ("Python", Rules(tie="majority"))):
+        yield f"Time used of 10 ms, {name}", f"{1000 * time_used(rules):.1f} ms"
     delays = [interrupt_delay(random.uniform(0.1, 2)) for _ in range(15)]
     yield "The slowest of 15 interrupts", f"{1000 * max(delays):.0f} ms"
     for name, has_numba, seconds in (("compiled", True, 6), ("Python", False, 20)):

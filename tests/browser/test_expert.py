@@ -47,13 +47,20 @@ def test_analysis_is_off_until_asked_for(notebook):
     expect(marks(board, "hint")).to_have_count(1, timeout=90_000)
     board.play(marks(board, "hint").get_attribute("data-at"))
     expect(marks(board, "hint")).to_have_count(0)
-    for name in ("Values", "Who leads", "Line"):
+    board.button("Line").click()
+    expect(marks(board, "O").first).to_have_text("1")
+    for name in ("Values", "Who leads"):
         board.button(name).click()
         expect(board.button(name)).to_have_attribute("aria-pressed", "true")
     expect(marks(board, "heat")).to_have_count(len(board.wait_for_turn()))
     expect(board.root.locator(".uttt-evaluation")).to_contain_text("Estimate")
-    expect(marks(board, "O").first).to_have_text("1")
-    assert notebook.value("board.overlays[1:]") == ["move-values", "evaluation", "expected-line"]
+    assert notebook.value("board.overlays[1:]") == ["expected-line", "move-values", "evaluation"]
+
+
+def test_a_game_between_agents_can_be_followed(notebook):
+    board = notebook.show('Board(x="easy", o="easy", overlays=["evaluation"])')
+    board.root.get_by_label("Speed").select_option("Slow")
+    expect(board.root.locator(".uttt-evaluation")).to_contain_text("Estimate")
 
 
 def test_a_review_leads_to_a_variation(notebook):
@@ -81,6 +88,9 @@ def test_a_review_from_a_cell_can_be_clicked(notebook):
 
 def test_a_rematch_swaps_sides_and_keeps_the_score(notebook):
     board = notebook.show(FINISHED)
+    other_ending = 'Game(x="hard", o="easy", seed=1).finish()._moves()'
+    notebook.run(f"game.moves = {other_ending}")  # a variation that X wins, which does not count
+    expect(board.status).to_contain_text("X wins")
     board.button("Rematch").click()
     expect(board.root.locator(".uttt-score")).to_have_text("Score: Hard (X) 1, Human (O) 0")
     expect(board.marked).to_have_count(1)

@@ -13,7 +13,7 @@ export function MarksOnBoard(props: { marks: Mark[]; level: number; smallestLabe
     .map((mark, index) => {
       const square = squareOf(mark.key, level);
       const text = square.side < smallestLabelled ? "" : mark.text;
-      const share = high > low ? (mark.amount - low) / (high - low) : 1;
+      const share = high > low ? (mark.amount - low) / (high - low) : 0.5;
       return (
         <g key={index} data-mark={mark.kind} data-at={mark.key}>
           {mark.kind === "unbuilt" && <Unbuilt square={square} />}

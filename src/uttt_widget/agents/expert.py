@@ -68,26 +68,36 @@ class Expert(ScoringAgent):
     def _score_moves(self, position: Position) -> list[ScoredMove]:
         budget, noise = self._budget, USUAL_NOISE
         if self._strength:
-            _, noise, plain_nodes = STRENGTHS[self._strength - 1]
+            rung = STRENGTHS[self._strength - 1]
             if engine_for(position) == "python":
-                budget = replace(budget, nodes=plain_nodes)
+                budget = replace(budget, nodes=rung.plain_nodes)
+            else:
+                noise = rung.noise
         # A kept tree would make a move depend on what was searched before, and so spoil a replay.
         keeps_tree = budget.nodes == inf
         manner = Manner(keeps_tree, noise=noise, salt=self._random.getrandbits(28))
         findings, _, _ = search(position, budget, manner, self._owner)
         return [
-            ScoredMove(each.line[0], _terms(each), _reply(each), note=f"{each.visits:,} visits")
+            ScoredMove(each.line[0], _terms(each), _reply(each), note=_note(each, noise))
             for each in findings
         ]
 
     def _options(self) -> list[str]:
         seconds, nodes = self._budget.seconds, self._budget.nodes
         size = f"strength={self._strength}" if self._strength else f"nodes={nodes}"
-        return [f"seconds={seconds:g}"] * (seconds < inf) + [size] * (nodes < inf)
+        options = [f"seconds={seconds:g}"] if seconds < inf or nodes == inf else []
+        options += [size] if nodes < inf else []
+        memory = self._budget.memory_mb
+        return options + ([f"memory_mb={memory:g}"] if memory != USUAL_MEMORY_MB else [])
 
 
 def _reply(finding: Finding) -> tuple[int, ...] | None:
     return finding.line[1] if len(finding.line) > 1 else None
+
+
+def _note(finding: Finding, noise: float) -> str:
+    visits = f"{finding.visits:,} visit{'s' * (finding.visits != 1)}"
+    return f"{visits}; up to {noise} of noise" if noise > USUAL_NOISE else visits
 
 
 def _terms(finding: Finding) -> dict[str, float]:
@@ -99,4 +109,7 @@ def _terms(finding: Finding) -> dict[str, float]:
     if finding.low == finding.high:
         return {"proven draw, so fully trusted": finding.merit}
     extra = finding.merit - finding.value
-    return {"estimate": finding.value, "trust" if extra > -1 else "cannot beat a sure draw": extra}
+    return {
+        "estimate": finding.value,
+        "trust" if extra > -1 else "another move is proven as good or better": extra,
+    }

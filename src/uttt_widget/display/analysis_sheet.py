@@ -37,7 +37,7 @@ def value_marks(analysis: Analysis) -> list[Mark]:
     """Return each move's value on its cell, with more colour for what is better for the mover."""
     sign = SIGN[analysis.position.turn]
     return [
-        Mark("heat", move, _move_value(analysis, move), sign * value)
+        Mark("heat", move, _move_value(analysis, move), round(sign * value, 2))
         for move, value in analysis.values.items()
     ]
 

@@ -44,7 +44,7 @@ def _mark(each: Mark, board: Node, whole: Square, scale: tuple[float, float]) ->
         return box(square.inset(-0.02), 0.08, fill="none", stroke=colour, stroke_width=2.5)
     if each.kind == "heat":
         low, high = scale
-        share = 1 if high == low else (each.amount - low) / (high - low)
+        share = 0.5 if high == low else (each.amount - low) / (high - low)
         opacity = 0.08 + 0.5 * share
         return box(square, 0.14, fill=HEAT, opacity=opacity) + _label(each.text, square)
     ghost = tag("g", mark(each.kind, square, COLOURS[each.kind]), opacity=0.6)

@@ -182,8 +182,8 @@ def rated_children(node: Node) -> list[tuple[float, Node]]:
             return WIN_MERIT - doublings
         if child.high == -1:  # the slowest loss
             return -WIN_MERIT + doublings
-        if child.low == child.high:  # a proved draw needs no visits to be trusted
-            return TRUST * log2(1 + node.visits)
+        if child.low == 0:  # a move that is proved not to lose needs no visits to be trusted
+            return child.value + TRUST * log2(1 + node.visits)
         return child.value - 10 if child.high <= proved else child.value + TRUST * doublings
 
     return sorted(((merit(child), child) for child in node.children), key=lambda pair: -pair[0])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,7 @@ from ..engine.analysis import Analysis, analysis_of
 from ..engine.choosing import USUAL_MEMORY_MB, Engine, engine_for, why_not_compiled
 from ..engine.thinking import Budget, read_budget
 from .game import LOCK, Game
+from .tree import MoveTree
 
 if TYPE_CHECKING:
     from ..widgets.board import Board
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
 USUAL_SECONDS = 0.1  # for each move
 SMALLEST_SWING = 0.2  # on the scale from -1 to 1
 MOST_TURNING_POINTS = 6
+
+OnProgress = Callable[[], object]
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,7 @@ class Review:
     engine: Engine
     advice: str  # if the Python engine answered: why, and how to get the faster one
     _game: Game = field(compare=False)
+    _tree: MoveTree = field(compare=False)  # of the game, unless a new one has begun since
 
     def __repr__(self) -> str:
         points = list(map(str, self.turning_points)) or ["No single move changed the game much."]
@@ -68,7 +73,7 @@ class Review:
         from ..display.review_html import review_html
 
         still = {"text/plain": repr(self), "text/html": review_html(self)}
-        if self._game.level > MAX_DRAWN_LEVEL:
+        if self._tree.start.level > MAX_DRAWN_LEVEL:
             return still
         data, metadata = self._board()._repr_mimebundle_(**kwargs)
         return data | still, metadata
@@ -76,7 +81,10 @@ class Review:
     def _board(self) -> Board:
         from ..widgets.board import Board
 
-        board = Board(self._game)
+        game, start = self._game, self._tree.start
+        if game._tree is not self._tree:
+            game = Game(start.level, rules=start.rules, moves=self.moves)
+        board = Board(game)
         board._show_review(self)
         return board
 
@@ -89,28 +97,32 @@ def review(game: Game, seconds: float | None = None, *, nodes: int | None = None
     if not isinstance(game, Game):
         raise TypeError(f"review takes a Game, not this {type(game).__name__}. Try its .game")
     budget = read_budget(seconds, nodes, USUAL_MEMORY_MB, USUAL_SECONDS)
-    positions = line_of(game)
-    engine_for(positions[0])  # before the progress bar starts
-    with tqdm(total=len(positions), desc="Reviewing", unit="move", delay=1, leave=False) as bar:
-        return review_of(game, positions, budget, bar.update)
+    task, count = review_task(game, budget)
+    engine_for(game.position)  # before the progress bar starts
+    with tqdm(total=count, desc="Reviewing", unit="move", delay=1, leave=False) as bar:
+        return task(bar.update)
 
 
-def line_of(game: Game) -> list[Position]:
-    """Return the positions of the line on show, those after the current move included."""
+def review_task(game: Game, budget: Budget) -> tuple[Callable[[OnProgress], Review], int]:
+    """Return the work of reviewing the whole line now on show, and its number of positions."""
     with LOCK:
-        return [step.position for step in game._tree.line]
+        positions = [step.position for step in game._tree.line]
+        return partial(_review, game, game._tree, positions, budget), len(positions)
 
 
-def review_of(
-    game: Game, positions: Sequence[Position], budget: Budget, on_progress: Callable[[], object]
+def _review(
+    game: Game,
+    tree: MoveTree,
+    positions: Sequence[Position],
+    budget: Budget,
+    on_progress: OnProgress,
 ) -> Review:
-    """Return the review of a line."""
     analyses = []
     for position in positions:
         analyses.append(analysis_of(position, budget, is_broad=False))
         on_progress()
     pairs = enumerate(pairwise(analyses), start=1)
-    points = [point for number, pair in pairs if (point := _turning_point(number, *pair))]
+    points = [point for number, pair in pairs if (point := _turning_point(number, *pair, budget))]
     largest = sorted(points, key=lambda point: -abs(point.before - point.after))
     return Review(
         positions[-1]._moves(),
@@ -120,16 +132,22 @@ def review_of(
         engine_for(positions[0]),
         why_not_compiled(positions[0]),
         game,
+        tree,
     )
 
 
-def _turning_point(number: int, before: Analysis, after: Analysis) -> TurningPoint | None:
+def _turning_point(
+    number: int, before: Analysis, after: Analysis, budget: Budget
+) -> TurningPoint | None:
     position, move, better = before.position, after.position.last_move, before.best_move
     assert move is not None and better is not None
     if move == better or SIGN[position.turn] * (before.value - after.value) < SMALLEST_SWING:
         return None
+    instead = position.after(better)
+    if analysis_of(instead, budget, is_broad=False).result == instead.turn:
+        return None  # a second look shows that the better move loses too
     faults = _proven_faults(before, after) + _plain_faults(position, move, better)
-    reason = " and ".join(faults[:2]) or _where_it_sent(after.position)
+    reason = " and ".join(faults[:2]) or _difference_in_sends(after.position, instead)
     return TurningPoint(
         number, position.turn, move, better, reason, before.value, after.value, position
     )
@@ -143,7 +161,9 @@ def _proven_faults(before: Analysis, after: Analysis) -> list[str]:
         faults.append("missed a win in one" if is_at_once else "missed a forced win")
     if after.result == other:
         is_at_once = game_winning_moves(after.position)
-        faults.append(f"let {other} win at once" if is_at_once else f"gave {other} a forced win")
+        faults.append(
+            f"let {other} win at once" if is_at_once else f"left {other} with a forced win"
+        )
     return faults
 
 
@@ -154,17 +174,23 @@ def _plain_faults(position: Position, move: Path, better: Path) -> list[str]:
     if position.level == 0 or played.is_over:
         return []
     faults = []
-    if is_free_move(played) and not is_free_move(instead):
-        faults.append("gave a free move")
-    elif can_win_a_grid(played) and not can_win_a_grid(instead):
-        faults.append(f"{_where_it_sent(played)}, where {other} could win a board")
     name = grid_name(board, position.level)
     if instead.owner(board) == position.turn != position.owner(board):
         faults += [f"passed up winning {name}"] * (played.owner(move[:-1]) != position.turn)
     elif position.owner(board) is None and played.owner(board) is None:
         is_a_block = better[-1] in gaps(node_at(played._board, board).owners, other)
         faults += [f"left {other}'s line in {name} unblocked"] * is_a_block
+    if is_free_move(played) and not is_free_move(instead):
+        faults.append("gave a free move")
+    elif can_win_a_grid(played) and not can_win_a_grid(instead):
+        faults.append(f"{_where_it_sent(played)}, where {other} could win a board")
     return faults
+
+
+def _difference_in_sends(played: Position, instead: Position) -> str:
+    if played.is_over or not instead.target or instead.target == played.target:
+        return _where_it_sent(played)
+    return f"{_where_it_sent(played)} rather than {grid_name(instead.target, instead.level)}"
 
 
 def _where_it_sent(played: Position) -> str:

@@ -45,9 +45,9 @@ NODE = np.dtype(
 class Settings(NamedTuple):
     """The search's constants. `python -m scripts.training match` tests a change by a match."""
 
-    exploration: float = 0.8
+    exploration: float = 0.5
     sharpness: float = 2.0  # how quickly a move's prior falls as it scores below the best
-    averaging: float = 0.3  # 0 backs up the best child, and 1 the mean by visits
+    averaging: float = 0.6  # 0 backs up the best child, and 1 the mean by visits
     trust: float = 0.03  # what a doubling of its visits adds to a move, in the final choice
     noise: float = 0.0  # these three are as in `Manner`
     salt: int = 0
@@ -233,8 +233,8 @@ def rate_children(nodes: Array, index: int, settings: Settings, merits: Array) -
             merits[number] = WIN_MERIT - doublings
         elif child.high == -1:  # the slowest loss
             merits[number] = -WIN_MERIT + doublings
-        elif child.low == child.high:  # a proved draw needs no visits to be trusted
-            merits[number] = settings.trust * np.log2(1 + node.visits)
+        elif child.low == 0:  # a move that is proved not to lose needs no visits to be trusted
+            merits[number] = child.value + settings.trust * np.log2(1 + node.visits)
         elif child.high <= proved:  # it is at best as good as what another move is sure of
             merits[number] = child.value - 10
         else:

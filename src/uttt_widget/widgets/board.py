@@ -123,7 +123,8 @@ class Board(anywidget.AnyWidget):
         state = game_state(self._driver)
         # Sends are slow at level 3, so skip them for a position that an agent is about to leave.
         wants_sends = "send-target" in shown and state["waitingFor"] in ("human", "play button")
-        self._coach.follow(shown, is_resting=state["waitingFor"] in ("agent", "cell"))
+        is_agent_thinking = state["waitingFor"] in ("agent", "cell")
+        self._coach.follow(shown, is_resting=is_agent_thinking and not state["paced"])
         coach = self._coach.state()
         uses_engine = self._driver.has_an_expert or self._coach.is_in_use
         self._state = state | {

@@ -9,10 +9,11 @@ from ..engine.analysis import Analysis, analysis_of
 from ..engine.choosing import is_ready
 from ..engine.thinking import Budget
 from ..game.game import LOCK, Game
-from ..game.reviewing import USUAL_SECONDS, Review, line_of, review_of
+from ..game.reviewing import USUAL_SECONDS, Review, review_task
 from ..game.tree import MoveTree
 from ..overlays import ANALYSIS, ANALYSIS_SECONDS
 from ..printing import Transcript
+from ..sheets.parts import Mark
 from .failures import Failure, describe_failure
 from .job import Job
 from .sheet_wire import mark_state
@@ -26,7 +27,7 @@ class Coach:
         self._game = game
         self._position = game.position
         self._overlays: list[str] = []
-        self._is_resting = False  # while an agent thinks, which the analysis would slow down
+        self._is_resting = False  # while a human waits for an agent, which this would slow down
         self._wants_hint = False
         self._analysis: Analysis | None = None
         self._analysing: Job[Analysis] | None = None
@@ -64,14 +65,14 @@ class Coach:
     def start_review(self) -> None:
         """Review the line on show."""
         self.close_review()
-        positions = line_of(self._game)
-        progress = self._progress = [0, len(positions)]
+        task, count = review_task(self._game, Budget(USUAL_SECONDS))
+        progress = self._progress = [0, count]
 
         def count_one() -> None:
             progress[0] += 1
 
-        task = partial(review_of, self._game, positions, Budget(USUAL_SECONDS), count_one)
-        self._reviewing, self._reviewed = Job(task, None, Transcript()), self._game._tree
+        self._reviewing = Job(partial(task, count_one), None, Transcript())
+        self._reviewed = self._game._tree
 
     def show_review(self, review: Review) -> None:
         """Show a review that is already made."""
@@ -137,7 +138,10 @@ class Coach:
 
     def _analysis_state(self, analysis: Analysis) -> Json:
         marks = line_marks(analysis) if "expected-line" in self._overlays else []
-        marks += value_marks(analysis) if "move-values" in self._overlays else []
+        if "move-values" in self._overlays:  # a cell has room for a value or a mark, not both
+            marks = [mark for mark in marks if mark.path not in analysis.values]
+            marks += value_marks(analysis)
+            marks += [Mark("best", move) for move in analysis.line[:1]]
         best = analysis.best_move if self._wants_hint else None
         return {
             "value": analysis.value,

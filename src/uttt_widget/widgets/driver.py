@@ -44,6 +44,7 @@ class Driver:
         self.printed = Transcript()
         self.player_menu: list[PlayerChoice] = list(NAMES)
         self.points: dict[Player, float] | None = None  # from the games before a rematch
+        self._first_result = game._tree.line[-1].position.result  # trying again does not change it
         self._one_move_wanted = False
         self._job: Job[Decision] | None = None
         self._remember_players()
@@ -82,7 +83,7 @@ class Driver:
 
     def score(self) -> dict[Player, float]:
         """Return each side's points, this game's included if it is over."""
-        result = self.game._tree.line[-1].position.result
+        result = self._first_result
         earlier = self.points or dict.fromkeys(PLAYERS, 0)
         return {side: earlier[side] + (result == side) + (result == "draw") / 2 for side in PLAYERS}
 
@@ -142,6 +143,8 @@ class Driver:
         elif change == "jump":  # two agents stay paused until Play, even back at the last move
             stays_paused = self.is_paused and HUMAN not in self.game._players.values()
             self.is_paused = stays_paused or self._is_looking_back()
+        result = self.game._tree.line[-1].position.result
+        self._first_result = result if change == "new game" else self._first_result or result
         self._remember_players()
         self._start_afresh()
         self._tell_observers()
