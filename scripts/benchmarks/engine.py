@@ -3,6 +3,7 @@
 import _thread
 import os
 import random
+import signal
 import statistics
 import subprocess
 import sys
@@ -69,6 +70,7 @@ def speeds() -> Iterator[tuple[str, str]]:
 
 
 def interrupt_delay(after: float) -> float:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     sent = []
     threading.Timer(after, lambda: (sent.append(perf_counter()), _thread.interrupt_main())).start()
     with suppress(KeyboardInterrupt):

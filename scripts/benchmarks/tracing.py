@@ -83,5 +83,6 @@ def measure(lab: Lab, call: str, steps: int | None) -> tuple[str, ...]:
 
 def rows() -> Iterator[tuple[str, ...]]:
     with running_lab() as lab:
+        measure(lab, "fib, 10", None)  # so that no case pays for JupyterLab's own first start
         for call, steps in CASES:
             yield measure(lab, call, steps)

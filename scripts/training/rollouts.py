@@ -25,8 +25,9 @@ from uttt_widget.native.board import (
     copy,
     empty_cells,
     list_moves,
+    place,
     play,
-    playable_boards,
+    sent_to,
 )
 from uttt_widget.native.compiling import compiled, inlined
 from uttt_widget.native.search import Scratch
@@ -41,37 +42,28 @@ GAPS = np.array(
 
 
 @inlined
+def advance(seed: np.uint64) -> np.uint64:
+    return seed * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+
+
+@inlined
+def scaled(seed: np.uint64, limit: int) -> int:
+    """Return a whole number from 0 to below `limit`, by the top bits of `seed`."""
+    return np.int64(seed >> np.uint64(33)) * limit >> 31
+
+
+@inlined
 def below(chance: Array, limit: int) -> int:
-    """Return a random whole number below `limit`. `chance` is one 64-bit number, and moves on."""
-    chance[0] = chance[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-    return np.int64(chance[0] >> np.uint64(33)) * limit >> 31
+    """Return a random whole number below `limit`. `chance` holds one seed, and moves on."""
+    chance[0] = advance(chance[0])
+    return scaled(chance[0], limit)
 
 
 @inlined
-def random_move(state: Array, chance: Array) -> int:
-    board = np.int64(state[TARGET])
-    if board != ANYWHERE:
-        cells = empty_cells(state, board)
-        return 16 * board + MEMBER[cells, below(chance, SIZE[cells])]
-    boards, count = ALL ^ state[CLOSED], 0
-    for nth in range(SIZE[boards]):
-        count += SIZE[empty_cells(state, MEMBER[boards, nth])]
-    pick, cells = below(chance, count), 0
-    for nth in range(SIZE[boards]):
-        board = np.int64(MEMBER[boards, nth])
-        cells = empty_cells(state, board)
-        if pick < SIZE[cells]:
-            break
-        pick -= SIZE[cells]
-    return 16 * board + MEMBER[cells, pick]
-
-
-@inlined
-def can_win_now(state: Array) -> bool:
-    side = state[TURN] & 1
-    boards = GAPS[state[WON + side]] & playable_boards(state)
-    for nth in range(SIZE[boards]):
-        board = MEMBER[boards, nth]
+def can_win_now(state: Array, side: int, boards: int) -> bool:
+    boards &= GAPS[state[WON + side]]
+    for nth in range(SIZE[boards & ALL]):
+        board = MEMBER[boards & ALL, nth]
         if GAPS[state[MARKS + 9 * side + board]] & empty_cells(state, board):
             return True
     return False
@@ -80,13 +72,31 @@ def can_win_now(state: Array) -> bool:
 @inlined
 def rollout(state: Array, chance: Array, takes_wins: bool) -> int:
     """Play to the end. Return the result for the player who moved last before it began."""
-    sign = -1
-    while not (takes_wins and can_win_now(state)):
-        ending = play(state, random_move(state, chance))
+    # In variables, which the processor keeps at hand, and not in the arrays.
+    board, closed, seed = np.int64(state[TARGET]), np.int64(state[CLOSED]), chance[0]
+    side = first = state[TURN] & 1
+    while True:
+        boards = (ALL ^ closed if board == ANYWHERE else 1 << board) & ALL
+        if takes_wins and can_win_now(state, side, boards):
+            ending = MOVER_WINS
+            break
+        seed = advance(seed)
+        if board != ANYWHERE:
+            cells = empty_cells(state, board & 15) & ALL
+            nth = scaled(seed, SIZE[cells])
+        else:  # any open board and any of nine places in its list, until that is in the list
+            cells, nth = 0, 0
+            while nth >= SIZE[cells]:
+                pick, seed = scaled(seed, 9 * SIZE[boards]), advance(seed)
+                board, nth = np.int64(MEMBER[boards, pick // 9 & 15]), pick % 9
+                cells = empty_cells(state, board) & ALL
+        cell = np.int64(MEMBER[cells, nth & 15])
+        ending, closed = place(state, board & 15, cell, side, closed)
         if ending != GOES_ON:
-            return sign if ending == MOVER_WINS else 0
-        sign = -sign
-    return sign
+            break
+        board, side = sent_to(cell, closed), side ^ 1
+    chance[0] = seed
+    return 0 if ending == DRAWN else -1 if side == first else 1
 
 
 @compiled

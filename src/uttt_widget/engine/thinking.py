@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from math import inf
 from time import perf_counter
 
+from ..collector import collector_paused
 from ..core.errors import check_count
 from ..core.position import Position
 from ..search.findings import Finding, Manner, Searcher
@@ -39,6 +40,7 @@ def read_budget(seconds: float | None, nodes: int | None, memory_mb: float, usua
     return Budget(seconds, most, check_memory(memory_mb))
 
 
+@collector_paused()
 def search(
     position: Position, budget: Budget, manner: Manner, owner: object = None
 ) -> tuple[list[Finding], int, Engine]:

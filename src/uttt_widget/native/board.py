@@ -69,16 +69,10 @@ def empty_cells(state: Array, board: int) -> Any:
 
 
 @inlined
-def playable_boards(state: Array) -> Any:
-    """Return the mask of the boards in which the next move may be."""
-    return ALL ^ state[CLOSED] if state[TARGET] == ANYWHERE else 1 << state[TARGET]
-
-
-@inlined
 def list_moves(state: Array, moves: Array) -> int:
     """Write the legal moves of an unfinished game into `moves`, and return how many there are."""
     count = 0
-    boards = playable_boards(state)
+    boards = ALL ^ state[CLOSED] if state[TARGET] == ANYWHERE else 1 << state[TARGET]
     for nth_board in range(SIZE[boards]):
         board = MEMBER[boards, nth_board]
         cells = empty_cells(state, board)
@@ -92,18 +86,30 @@ def list_moves(state: Array, moves: Array) -> int:
 def play(state: Array, move: int) -> int:
     """Make a legal move. Return GOES_ON, MOVER_WINS or DRAWN."""
     board, cell, side = (move >> 4) & 15, move & 15, state[TURN] & 1
-    marks = state[MARKS + 9 * side + board] | 1 << cell
+    ending, closed = place(state, board, cell, side, np.int64(state[CLOSED]))
+    state[CLOSED], state[TARGET], state[TURN] = closed, sent_to(cell, closed), side ^ 1
+    return ending
+
+
+@inlined
+def place(state: Array, board: int, cell: int, side: int, closed: Any) -> tuple[int, Any]:
+    """Put a mark down. Return the ending, and the closed boards, for the caller to keep."""
+    marks = (state[MARKS + 9 * side + board] | 1 << cell) & ALL
     state[MARKS + 9 * side + board] = marks
-    state[TURN] = side ^ 1
     if HAS_LINE[marks]:
         state[WON + side] |= 1 << board
-        state[CLOSED] |= 1 << board
         if HAS_LINE[state[WON + side]]:
-            return MOVER_WINS
-    elif empty_cells(state, board) == 0:
-        state[CLOSED] |= 1 << board
-    state[TARGET] = ANYWHERE if state[CLOSED] >> cell & 1 else cell
-    return DRAWN if state[CLOSED] == ALL else GOES_ON
+            return MOVER_WINS, closed | 1 << board
+    elif empty_cells(state, board):
+        return GOES_ON, closed
+    closed |= 1 << board
+    return DRAWN if closed == ALL else GOES_ON, closed
+
+
+@inlined
+def sent_to(cell: int, closed: Any) -> int:
+    """The send rule."""
+    return ANYWHERE if closed >> cell & 1 else cell
 
 
 @inlined

@@ -14,6 +14,7 @@ from time import monotonic
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
+from ..collector import collector_paused
 from ..core.grid import Grid
 from ..core.position import Position
 from ..core.vocabulary import Path
@@ -21,7 +22,6 @@ from ..printing import Transcript, printing_to
 from ..search.evaluation import evaluate, squeeze
 from ..search.tree import Tree
 from .brake import Brake, Stop, spins
-from .collector import collector_paused
 from .failures import Limits, error_words, helper_words, too_deep
 from .recording import Event, Kind, Recording, Run, Variables
 from .snapshot import is_same, snapshot

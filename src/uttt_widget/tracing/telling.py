@@ -1,8 +1,8 @@
 """Choosing how to tell a recording, by what its calls took and returned."""
 
+from ..collector import collector_paused
 from .agent_story import find_candidates, tell_of_an_agent
 from .board_story import find_places, tell_on_the_board
-from .collector import collector_paused
 from .game_story import tell_a_game
 from .recording import Recording
 from .story import Story, tell_plainly

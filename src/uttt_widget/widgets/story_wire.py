@@ -9,13 +9,13 @@ import zlib
 from collections.abc import Hashable
 from typing import Any
 
+from ..collector import collector_paused
 from ..core.position import Position
 from ..core.vocabulary import MAX_DRAWN_LEVEL
 from ..display.figures import position_figure
 from ..display.folding import is_drawn_whole
 from ..display.words import status
 from ..sheets.parts import Figure, Mark, Table
-from ..tracing.collector import collector_paused
 from ..tracing.narration import call_text, changed_names
 from ..tracing.recording import Event
 from ..tracing.snapshot import value_text

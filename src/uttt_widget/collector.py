@@ -1,4 +1,4 @@
-"""Pausing the garbage collector while a trace is built."""
+"""Pausing the garbage collector while a trace or a search tree is built."""
 
 import gc
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """A trace is a million small objects and no garbage. Looking for some takes a third longer."""
+    """Those are many small objects and no garbage. Looking for some would cost a third more."""
     was_on = gc.isenabled()
     gc.disable()
     try:
