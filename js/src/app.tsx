@@ -6,6 +6,7 @@ import { Stage } from "./board/stage";
 import { useViewpoint } from "./board/viewpoint";
 import type { Channel } from "./channel";
 import { ReviewPanel } from "./coach/review";
+import { Comment } from "./controls/comment";
 import { GameButtons } from "./controls/game-buttons";
 import { MoveList } from "./controls/move-list";
 import { NORMAL_PACE_MS, Players } from "./controls/players";
@@ -23,7 +24,7 @@ export function App({ channel }: { channel: Channel }) {
   const [paceMs, setPaceMs] = useState(NORMAL_PACE_MS);
   const [showsWhy, setShowsWhy] = useState(false);
   const view = useViewpoint(state, paceMs);
-  const act: Act = (action) => channel.act(action, state.revision);
+  const act: Act = (action, onReply) => channel.act(action, state.revision, onReply);
   const isLive = channel.kernel !== "gone";
   const onFocusIn = useFocusKeeper(root);
   usePolling(channel, state, paceMs);
@@ -61,6 +62,7 @@ export function App({ channel }: { channel: Channel }) {
             setShowsWhy={setShowsWhy}
           />
           <MoveList line={state.line} destination={channel.destination} act={act} />
+          <Comment line={state.line} act={act} />
         </fieldset>
       </div>
       {isLive && <ReviewPanel state={state} act={act} />}

@@ -10,7 +10,7 @@ export interface Model {
   on(event: string, callback: () => void): void;
 }
 
-type Message = { type: string; number?: number; revision: number; nonce: string };
+type Message = { type: string; number?: number; serial?: number; revision: number; nonce: string };
 
 const PATIENCE_MS = 2000;
 
@@ -26,6 +26,7 @@ export class Channel<Shown = State, Asked extends { type: string } = Action> {
 
   // Only the first is in flight: of several quick writes to a trait, just the last would arrive.
   private queue: Message[] = [];
+  private onReplies = new Map<string, (refusal: string) => void>();
   private timer = 0;
   private listeners = new Set<() => void>();
 
@@ -58,14 +59,15 @@ export class Channel<Shown = State, Asked extends { type: string } = Action> {
   }
 
   /** Send something that the user did, while they saw `revision`. */
-  act(action: Asked, revision = 0): void {
-    // Impatient clicks at a busy kernel must not all land when it comes back.
-    if (this.kernel === "busy" && !this.queue.every(isPoll)) return;
-    if (action.type === "go") {
-      this.queue = this.queue.filter((message, index) => index === 0 || message.type !== "go");
+  act(action: Asked & { serial?: number }, revision = 0, onReply?: (refusal: string) => void): void {
+    // Impatient clicks at a busy kernel must not all land when it comes back. Typing must.
+    if (this.kernel === "busy" && action.type !== "comment" && !this.queue.every(isPoll)) return;
+    if (action.type === "go" || action.type === "comment") {
+      const isOutdated = (old: Message) => old.type === action.type && old.serial === action.serial;
+      this.queue = this.queue.filter((message, index) => index === 0 || !isOutdated(message));
     }
     this.failure = null;
-    this.enqueue(action, revision);
+    this.enqueue(action, revision, onReply);
   }
 
   /** Ask after background work, unless the line is in use. */
@@ -82,10 +84,12 @@ export class Channel<Shown = State, Asked extends { type: string } = Action> {
     window.clearTimeout(this.timer);
   }
 
-  private enqueue(action: Asked | Poll, revision: number): void {
+  private enqueue(action: Asked | Poll, revision: number, onReply?: (refusal: string) => void): void {
     if (this.kernel === "gone") return;
     // Random rather than counted, so that it is new to Python after a page reload too.
-    this.queue.push({ ...action, revision, nonce: Math.random().toString(36).slice(2) });
+    const nonce = Math.random().toString(36).slice(2);
+    this.queue.push({ ...action, revision, nonce });
+    if (onReply) this.onReplies.set(nonce, onReply);
     if (this.queue.length === 1) this.transmit(0);
   }
 
@@ -123,7 +127,10 @@ export class Channel<Shown = State, Asked extends { type: string } = Action> {
     const isNews =
       this.kernel !== "live" || reply.refusal || reply.failure || message.type === "go";
     this.kernel = "live";
-    if (!isPoll(message)) this.refusal = reply.refusal;
+    const onReply = this.onReplies.get(reply.nonce);
+    this.onReplies.delete(reply.nonce);
+    if (onReply) onReply(reply.refusal);
+    else if (!isPoll(message)) this.refusal = reply.refusal;
     this.failure = reply.failure ?? this.failure;
     if (isNews) this.notify();
   }

@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Channel } from "./channel";
 import { Button } from "./controls/button";
+import { TakeAway } from "./controls/keep";
 import { type Act, type Failure, HUMAN, nameOfMover, type State } from "./state";
 
 const SLOW_MS = 3000;
@@ -20,7 +21,7 @@ export function Notices({ channel, act }: { channel: Channel; act: Act }) {
         {kernel === "live" ? (
           <GameNotice state={state} act={act} />
         ) : (
-          <KernelNotice isGone={kernel === "gone"} code={state.resumeCode} />
+          <KernelNotice isGone={kernel === "gone"} state={state} />
         )}
         {failures.map((failure) => failure && <FailureNotice key={failure.text} {...failure} />)}
       </div>
@@ -68,12 +69,10 @@ function GameNotice({ state, act }: { state: State; act: Act }) {
     );
   }
   if (state.waitingFor === "nobody") {
-    const houseRules = state.houseRules.filter((rule) => rule.on).map((rule) => rule.id);
-    const { level } = state.position;
     return (
       <Notice>
         <span>Game over. {state.status.join(" ")}.</span>
-        <Button onClick={() => act({ type: "new game", level, houseRules })}>Play again</Button>
+        <Button onClick={() => act({ type: "again" })}>Play again</Button>
         <Button hint="Swap sides, and keep the score" onClick={() => act({ type: "rematch" })}>
           Rematch
         </Button>
@@ -94,7 +93,9 @@ function GameNotice({ state, act }: { state: State; act: Act }) {
   return null;
 }
 
-function KernelNotice({ isGone, code }: { isGone: boolean; code: string }) {
+function KernelNotice({ isGone, state }: { isGone: boolean; state: State }) {
+  // A record quotes as JSON does, so it never holds three quotes that would end this string.
+  const code = state.resumeCode || `Board(Game.from_text(r"""\n${state.record}"""))`;
   return (
     <Notice isWarning>
       {isGone ? (
@@ -105,6 +106,7 @@ function KernelNotice({ isGone, code }: { isGone: boolean; code: string }) {
           interrupt it.
         </span>
       )}
+      <TakeAway state={state} />
       <details open={isGone}>
         <summary>To carry on in a new kernel, run this</summary>
         <Code text={`from uttt_widget import *\n${code}`} />

@@ -47,10 +47,16 @@ export interface Layer {
 
 export interface Line {
   moves: Key[];
+  /** Who makes the first of them. */
+  first: Player;
   /** How many of the moves have been made. */
   cursor: number;
   /** By move number: the other moves that have been tried there. */
   branches: Record<number, Key[]>;
+  /** By move number, with 0 for the start. */
+  comments: Record<number, string>;
+  /** Names the current move, whatever line the game goes to later. */
+  serial: number;
 }
 
 export interface Analysis {
@@ -101,6 +107,11 @@ export interface State {
   failure: Failure | null;
   houseRules: { id: string; name: string; text: string; on: boolean }[];
   earlierGames: string[];
+  names: Partial<Record<Player, string>>;
+  /** The text of the saved game. */
+  record: string;
+  positionText: string;
+  /** Empty if the game has more than a short call can hold. */
   resumeCode: string;
   switches: { name: string; on: boolean }[];
   sends: { ofMove: Record<Key, number>; sends: Send[]; working: string } | null;
@@ -127,12 +138,14 @@ export type Poll = { type: "think" | "paint" | "analyse" };
 export type Action =
   | { type: "play"; move: Key }
   | { type: "undo" | "redo" | "run" | "pause" | "step" }
-  | { type: "rematch" | "hint" | "review" | "close review" }
+  | { type: "again" | "rematch" | "hint" | "review" | "close review" }
   | { type: "go" | "go in review"; number: number }
   | { type: "move by"; offset: number }
   | { type: "branch"; number: number; move: Key }
   | { type: "player"; side: Player; choice: number }
   | { type: "new game"; level: number; houseRules: string[] }
+  | { type: "paste"; text: string; notation: string }
+  | { type: "comment"; serial: number; text: string }
   | { type: "restore"; index: number }
   | { type: "switch"; index: number; on: boolean };
 
@@ -142,7 +155,8 @@ export interface Reply {
   failure: Failure | null;
 }
 
-export type Act = (action: Action) => void;
+/** `onReply` is told why the action was refused, or "". */
+export type Act = (action: Action, onReply?: (refusal: string) => void) => void;
 
 /** The index of "human" in `playerMenu`. */
 export const HUMAN = 0;

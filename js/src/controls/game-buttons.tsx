@@ -5,9 +5,10 @@ import type { Act, State } from "../state";
 import { Button } from "./button";
 import { FullScreen } from "./full-screen";
 import { Help } from "./help";
+import { Keep } from "./keep";
 import { NewGame } from "./new-game";
 
-type Panel = "new game" | "help" | null;
+type Panel = "new game" | "keep" | "help" | null;
 
 export function GameButtons(props: {
   state: State;
@@ -48,12 +49,16 @@ export function GameButtons(props: {
         <Button isExpanded={panel === "new game"} onClick={() => toggle("new game")}>
           New game
         </Button>
+        <Button isExpanded={panel === "keep"} onClick={() => toggle("keep")}>
+          Save or open
+        </Button>
         <Button isExpanded={panel === "help"} onClick={() => toggle("help")}>
           Rules
         </Button>
         <FullScreen root={root} />
       </div>
       {panel === "new game" && <NewGame state={state} act={actAndClose} />}
+      {panel === "keep" && <Keep state={state} act={act} close={close} />}
       {panel === "help" && <Help state={state} />}
     </div>
   );

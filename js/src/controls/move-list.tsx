@@ -17,7 +17,7 @@ interface Props {
   act: Act;
 }
 
-const sideOf = (number: number) => (number % 2 === 1 ? "X" : "O");
+const sideOf = (number: number, { first }: Line) => ((number % 2 === 1) === (first === "X") ? "X" : "O");
 
 export function MoveList({ line, destination, act }: Props) {
   const { moves, cursor } = line;
@@ -60,13 +60,15 @@ function Move({ number, line, act }: { number: number; line: Line; act: Act }) {
   return (
     <button
       type="button"
-      class={`uttt-move uttt-ink-${sideOf(number)}`}
-      aria-label={`Move ${number}, ${sideOf(number)}: ${compass(move)}`}
+      class={`uttt-move uttt-ink-${sideOf(number, line)}`}
+      aria-label={`Move ${number}, ${sideOf(number, line)}: ${compass(move)}`}
+      title={line.comments[number]}
       aria-current={number === line.cursor ? "step" : undefined}
       tabIndex={number === Math.max(line.cursor, 1) ? 0 : -1} // keys go through the slider
       onClick={() => act({ type: "go", number })}
     >
       <small>{number}</small> {compass(move)}
+      {line.comments[number] && <span class="uttt-quiet"> ✎</span>}
     </button>
   );
 }
@@ -81,7 +83,7 @@ function Branches({ number, line, act }: { number: number; line: Line; act: Act 
         <button
           key={move}
           type="button"
-          class={`uttt-move uttt-ink-${sideOf(number)}`}
+          class={`uttt-move uttt-ink-${sideOf(number, line)}`}
           aria-label={`Variation at move ${number}: ${compass(move)}`}
           onClick={() => act({ type: "branch", number, move })}
         >

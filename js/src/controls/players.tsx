@@ -31,7 +31,7 @@ export function Players({ state, act, paceMs, setPaceMs }: Props) {
             >
               {state.playerMenu.map((name, choice) => (
                 <option key={choice} value={choice}>
-                  {name}
+                  {(choice === state.players[side] && state.names[side]) || name}
                 </option>
               ))}
             </select>
@@ -74,7 +74,7 @@ export function Players({ state, act, paceMs, setPaceMs }: Props) {
 }
 
 /** "Hard (O) 1½" */
-function pointsOf({ score, players, playerMenu }: State, side: Player): string {
+function pointsOf({ score, players, playerMenu, names }: State, side: Player): string {
   const points = `${score?.[side]}`.replace(/(^0)?\.5$/, "½");
-  return `${playerMenu[players[side]]} (${side}) ${points}`;
+  return `${names[side] ?? playerMenu[players[side]]} (${side}) ${points}`;
 }

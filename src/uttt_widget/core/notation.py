@@ -4,6 +4,7 @@ import operator
 import re
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence, Set
+from functools import lru_cache
 from typing import Any
 
 from .errors import NotationError
@@ -11,6 +12,8 @@ from .vocabulary import Path
 
 PathLike = Sequence[int] | str | int  # (4, 0), [4, 0] or "C/NW"; a lone 4 means (4,)
 Moves = str | Iterable[PathLike]
+
+MOST_CHARACTERS = 2_000_000  # in the text of a position or a game
 
 COMPASS = ("NW", "N", "NE", "W", "C", "E", "SW", "S", "SE")
 PLACES = (
@@ -24,6 +27,7 @@ _INDEX_OF = {
 } | {"center": 4}
 
 
+@lru_cache(maxsize=8192)  # a board writes out its whole game after each move
 def path_text(path: Path) -> str:
     """Return a path in compass form, such as "C/NW"."""
     return "/".join([COMPASS[index] for index in path])
@@ -56,6 +60,15 @@ def split_moves(moves: Moves) -> Iterable[PathLike]:
     if not isinstance(moves, Iterable):
         raise NotationError(f'Moves are a list or a text such as "C/NW NW/C", not {moves!r}')
     return moves
+
+
+def check_text(text: object) -> str:
+    """Return the text of a position or a game, less any byte-order mark, if it is not too long."""
+    if not isinstance(text, str):
+        raise TypeError(f"from_text takes text, not this {type(text).__name__}")
+    if len(text) > MOST_CHARACTERS:
+        raise NotationError(f"The text is too long: the limit is {MOST_CHARACTERS:,} characters")
+    return text.replace("\ufeff", "")
 
 
 def _read_text(text: str) -> Path:

@@ -16,12 +16,15 @@ from .grid import Grid
 from .lines import majority
 from .node import Node, contents, empty_node, node_at, with_mark
 from .notation import Moves, PathLike, grid_name, moves_text, path_text, read_path, split_moves
+from .position_text import read_setup, write_setup
 from .rules import STANDARD, Rules, next_target, open_cells, open_depth
+from .setup import Setup
 from .showable import Showable
 from .vocabulary import MAX_LEVEL, OPPONENT, SIGN, Owner, Path, Player
 
 # The last move and the history before it. Positions share these links, so a move adds only one.
-History = tuple[Path, "History"] | None
+# The links end in None at an empty board, or in the text of a position that was set up.
+History = tuple[Path, "History"] | str | None
 
 
 class Position(Showable):
@@ -50,7 +53,16 @@ class Position(Showable):
     @lists_its_keywords
     def from_moves(moves: Moves, *, level: int = 1, rules: Rules = STANDARD) -> Position:
         """Return the position after `moves`: text such as "C/NW NW/C", or a list of moves."""
-        return _rebuild(moves, level, rules)
+        return after_all(Position(level, rules=rules), moves)
+
+    @staticmethod
+    def from_text(text: str) -> Position:
+        """Return the position that `to_text` wrote, or a uttt.ai one. It must be possible."""
+        return _set_up(read_setup(text))
+
+    def to_text(self) -> str:
+        """Return this position on one line, without its history."""
+        return write_setup(self._setup())
 
     @property
     def level(self) -> int:
@@ -80,7 +92,7 @@ class Position(Showable):
     @property
     def last_move(self) -> Path | None:
         """The move that led here, or None at the start."""
-        return self._history[0] if self._history else None
+        return self._history[0] if isinstance(self._history, tuple) else None
 
     @property
     def result(self) -> Owner:
@@ -165,10 +177,23 @@ class Position(Showable):
 
     def _moves(self) -> tuple[Path, ...]:
         moves, history = [], self._history
-        while history:
+        while isinstance(history, tuple):
             move, history = history
             moves.append(move)
         return tuple(reversed(moves))
+
+    def _origin(self) -> str | None:
+        """Return the text of the position that `_moves` start from, or None for an empty board."""
+        history = self._history
+        while isinstance(history, tuple):
+            history = history[1]
+        return history
+
+    def _setup(self) -> Setup:
+        return Setup(self._board, self._turn, self._target, self._rules)
+
+    def _without_history(self) -> Position:
+        return _set_up(self._setup())
 
     def _identity(self) -> Hashable:
         return (self._level, self._rules, self._turn, self._target, contents(self._board))
@@ -182,6 +207,8 @@ class Position(Showable):
         return hash(self._identity())
 
     def __repr__(self) -> str:
+        if self._origin():
+            return f'Position.from_text("{self.to_text()}")'
         options = f"level={self._level}"
         if self._rules != STANDARD:
             options += f", rules={self._rules!r}"
@@ -191,7 +218,7 @@ class Position(Showable):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Pickle the moves as a flat tuple: a long history is nested too deeply for pickle.
-        return _rebuild, (self._moves(), self._level, self._rules)
+        return _rebuild, (self._moves(), self._level, self._rules, self._origin())
 
     def __deepcopy__(self, memo: object) -> Position:
         return self  # it never changes, so there is nothing to protect
@@ -218,11 +245,24 @@ def read_place(path: object, level: int) -> Path:
     return place
 
 
-def _rebuild(moves: Moves, level: int, rules: Rules) -> Position:
-    last = Position(level, rules=rules)
-    for position in replay(last, moves):
+def after_all(start: Position, moves: Moves) -> Position:
+    """Return the position after all of `moves`."""
+    last = start
+    for position in replay(start, moves):
         last = position
     return last
+
+
+def _set_up(setup: Setup) -> Position:
+    position = Position(setup.board.level, rules=setup.rules)
+    if setup.board is not position._board:
+        position._board, position._turn, position._target, _ = setup
+        position._history = write_setup(setup)
+    return position
+
+
+def _rebuild(moves: Moves, level: int, rules: Rules, origin: str | None) -> Position:
+    return after_all(Position.from_text(origin) if origin else Position(level, rules=rules), moves)
 
 
 def _verdict(owner: Owner) -> str:

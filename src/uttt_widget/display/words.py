@@ -36,7 +36,7 @@ def status(position: Position) -> tuple[str, str]:
 
 
 def _where(position: Position) -> str:
-    if position.level == 0 or position.last_move is None:
+    if position.level == 0 or position._history is None:  # no move has been made
         return "anywhere"
     grid = grid_name(position.target, position.level)
     if not is_free_move(position):

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import copy
-import random
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any, Literal
 
 from ..agents.explanation import Explanation
-from ..core.errors import IllegalMoveError, check_level, check_seed, lists_its_keywords
+from ..core.errors import IllegalMoveError, NotationError, check_level, check_seed, lists_its_keywords
 from ..core.notation import Moves, PathLike, moves_text
 from ..core.position import Position
 from ..core.rules import STANDARD, Rules
 from ..core.showable import Showable
-from ..core.vocabulary import MAX_DRAWN_LEVEL, Owner, Path, Player
+from ..core.vocabulary import MAX_DRAWN_LEVEL, PLAYERS, Owner, Path, Player
+from ..files import FileName, write_atomically
 from ..overlays import SCORES, Overlay, run_overlay
 from .players import (
     HUMAN,
@@ -25,10 +25,14 @@ from .players import (
     Reasons,
     agent_for,
     ask,
+    check_names,
     check_player,
     display_name,
     source_text,
 )
+from .records.saved import Record, check_it_would_load, write_record
+from .records.texts import RECORD, read_file, read_notation, read_text, write_move_list
+from .starting import start_of
 from .tree import MoveTree
 
 # A board's clicks arrive on other threads than the cells' calls. One lock serves all games,
@@ -37,7 +41,7 @@ LOCK = threading.RLock()
 
 EARLIER_GAMES_KEPT = 10
 
-Change = Literal["human move", "agent move", "jump", "new game", "players", "control", "failure"]
+Change = Literal["human move", "agent move", "jump", "new game", "players", "control", "failure", "words"]
 
 
 class Game(Showable):
@@ -45,6 +49,7 @@ class Game(Showable):
 
     `x` and `o` are each "human", "easy", "medium", "hard", "expert 1" to "expert 5", "expert", or a
     function from a position to a move. Only `play`, `step` and `finish` ever run an agent.
+    `start` is a position, or its text, to begin from in place of an empty board.
     """
 
     __slots__ = (
@@ -52,6 +57,7 @@ class Game(Showable):
         "_callers",
         "_earlier",
         "_given_seed",
+        "_names",
         "_on_change",
         "_players",
         "_tree",
@@ -60,12 +66,13 @@ class Game(Showable):
     @lists_its_keywords
     def __init__(
         self,
-        level: int = 1,
+        level: int | Position = 1,
         *,
         rules: Rules = STANDARD,
         x: PlayerChoice = HUMAN,
         o: PlayerChoice = HUMAN,
         seed: int | None = None,
+        start: Position | str | None = None,
         moves: Moves = (),
     ) -> None:
         check_seed(seed)
@@ -73,7 +80,8 @@ class Game(Showable):
         self._players = {"X": check_player("x", x), "O": check_player("o", o)}
         # Made once, since Expert keeps its tree between moves.
         self._agents = {side: agent_for(player) for side, player in self._players.items()}
-        self._tree = self._new_tree(Position(level, rules=rules))
+        self._names: dict[Player, str] = {}  # those that were given
+        self._tree = MoveTree(start_of(level, rules, start), seed)
         self._earlier: deque[MoveTree] = deque(maxlen=EARLIER_GAMES_KEPT)  # newest first
         self._callers = 0  # calls from Python that are running an agent right now
         self._on_change: Callable[[Change], None] | None = None  # set while a board shows the game
@@ -83,6 +91,11 @@ class Game(Showable):
     def position(self) -> Position:
         """The position at the current move."""
         return self._tree.position
+
+    @property
+    def start(self) -> Position:
+        """The position before the first move."""
+        return self._tree.start
 
     @property
     def level(self) -> int:
@@ -121,6 +134,30 @@ class Game(Showable):
     @o.setter
     def o(self, player: PlayerChoice) -> None:
         self._seat("O", player)
+
+    @property
+    def names(self) -> dict[Player, str]:
+        """What each side is called. To name people, assign as in {"X": "Ada"}."""
+        return {side: self._names.get(side, display_name(self._players[side])) for side in PLAYERS}
+
+    @names.setter
+    def names(self, names: Mapping[Player, str]) -> None:
+        with LOCK:
+            self._names = check_names(names)
+            self._changed("words")
+
+    @property
+    def comment(self) -> str:
+        """The comment on the current move; before the first move, on the game. Assign to it."""
+        return self._tree.line[self._tree.cursor].comment
+
+    @comment.setter
+    def comment(self, text: str) -> None:
+        if not isinstance(text, str):
+            raise TypeError(f'A comment is text, or "" for none, not this {type(text).__name__}')
+        with LOCK:
+            self._tree.line[self._tree.cursor].comment = text
+            self._changed("words")
 
     @property
     def moves(self) -> tuple[Path, ...]:
@@ -192,7 +229,7 @@ class Game(Showable):
             return self.go_to(next(filter(self._is_stop, later), self._tree.length))
 
     def go_to(self, number: int) -> Position:
-        """Go to the position after `number` moves of the current line. 0 is the empty board."""
+        """Go to the position after `number` moves of the current line. 0 is the start."""
         with LOCK:
             if type(number) is not int or not 0 <= number <= self._tree.length:
                 raise ValueError(f"This line has moves 0 to {self._tree.length}, not {number!r}")
@@ -202,12 +239,17 @@ class Game(Showable):
             return self.position
 
     @lists_its_keywords
-    def reset(self, *, level: int | None = None, rules: Rules | None = None) -> Position:
+    def reset(self, *, level: int | None = None, rules: Rules | None = None, start: Position | str | None = None) -> Position:
         """Start a new game between the same players. `restore` brings the old one back."""
         with LOCK:
-            level = self.level if level is None else level
-            start = Position(level, rules=self.rules if rules is None else rules)
-            return self._switch_to(self._new_tree(start))
+            if start is not None:
+                first = start_of(1 if level is None else level, rules or STANDARD, start)
+            elif level is None and rules is None:
+                first = self.start
+            else:
+                level = self.level if level is None else level
+                first = Position(level, rules=self.rules if rules is None else rules)
+            return self._switch_to(MoveTree(first, self._given_seed))
 
     def restore(self, index: int = 0) -> Position:
         """Return to a game that was put aside: 0 is the latest. This one is put aside in turn."""
@@ -216,9 +258,43 @@ class Game(Showable):
                 raise ValueError(f"No earlier game {index!r}: there are {len(self._earlier)}")
             return self._switch_to(self._earlier[index])
 
+    def save(self, path: FileName) -> None:
+        """Write the whole game to a text file. A failure leaves any old file as it was."""
+        write_atomically(path, self.to_text(RECORD).encode())
+
+    @staticmethod
+    @lists_its_keywords
+    def load(path: FileName, notation: str | None = None, *, level: int | None = None, rules: Rules | None = None) -> Game:
+        """Return the game in a file: one that was saved, or anything that `from_text` reads."""
+        try:
+            return Game.from_text(read_file(path), notation, level=level, rules=rules)
+        except NotationError as error:
+            raise NotationError(f"Cannot load {path}. {error}") from None
+
+    @lists_its_keywords
+    def to_text(self, notation: str = "compass") -> str:
+        """Return the moves up to the current one; or, for "record", all that `save` writes."""
+        with LOCK:
+            if (notation := read_notation(notation)) == RECORD:
+                return check_it_would_load(self._record_text())
+            return write_move_list(self._tree, notation)
+
+    @staticmethod
+    @lists_its_keywords
+    def from_text(text: str, notation: str | None = None, *, level: int | None = None, rules: Rules | None = None) -> Game:
+        """Return the game in a list of moves, a position, or the text of a saved game.
+
+        The notations are "compass", "digits0", "digits1", "numpad", "letters", "rowcol",
+        "algebraic" and "index". Name one where the text could be several different games.
+        """
+        game = Game()
+        game._take(read_text(text, notation, level, rules))
+        return game
+
     def __repr__(self) -> str:
-        options = [f"level={self.level}"]
-        if self.rules != STANDARD:
+        origin = self.start._origin()
+        options = [f'start="{origin}"' if origin else f"level={self.level}"]
+        if self.rules != STANDARD and not origin:
             options.append(f"rules={self.rules!r}")
         for side, player in self._players.items():
             if player != HUMAN:
@@ -236,23 +312,35 @@ class Game(Showable):
                 "_tree": copy.copy(self._tree),
                 "_earlier": deque(map(copy.copy, self._earlier), EARLIER_GAMES_KEPT),
                 "_players": dict(self._players),
+                "_names": dict(self._names),
                 "_agents": {side: agent_for(player) for side, player in self._players.items()},
                 "_given_seed": self._given_seed,
                 "_callers": 0,
                 "_on_change": None,
             }
 
-    def _new_tree(self, start: Position) -> MoveTree:
-        # Not drawn from the `random` module's own generator, which belongs to the user.
-        drawn = random.Random().randrange(10**9)
-        return MoveTree(start, drawn if self._given_seed is None else self._given_seed)
+    def _record_text(self) -> str:
+        players, names = {}, dict(self._names)
+        for side, player in self._players.items():
+            players[side] = player if isinstance(player, str) else HUMAN
+            if not isinstance(player, str):  # a file holds no code, so only its name is kept
+                names.setdefault(side, display_name(player))
+        return write_record(Record(self._tree, players, names))
+
+    def _take(self, record: Record) -> None:
+        """Go on with a game that was read. The one so far is put aside."""
+        with LOCK:
+            self._switch_to(record.tree)
+            for side, player in record.players.items():
+                self._seat(side, player)
+            self.names = record.names if record.players else self._names
 
     def _switch_to(self, tree: MoveTree) -> Position:
         if self._on_change:
             check_level(tree.start.level, MAX_DRAWN_LEVEL, "A Board shows this game, and draws")
         if tree in self._earlier:
             self._earlier.remove(tree)
-        if self._tree.length:
+        if self._tree.length or self._tree.line[0].comment:
             self._earlier.appendleft(self._tree)
         self._tree = tree
         self._changed("new game")
@@ -262,6 +350,7 @@ class Game(Showable):
         with LOCK:
             self._players[side] = check_player(side.lower(), player)
             self._agents[side] = agent_for(self._players[side])
+            self._names.pop(side, None)
             self._changed("players")
 
     def _is_stop(self, number: int) -> bool:

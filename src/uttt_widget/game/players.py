@@ -3,7 +3,7 @@
 import functools
 import inspect
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from ..agents.scoring import ScoringAgent
 from ..core.errors import IllegalMoveError, NotationError, check_choice
 from ..core.notation import PathLike, path_text, read_path
 from ..core.position import Position
+from ..core.vocabulary import PLAYERS, Player
 
 Agent = Callable[[Position], PathLike]
 PlayerChoice = str | Agent
@@ -55,6 +56,15 @@ def check_player(side: str, player: PlayerChoice) -> PlayerChoice:
     if not _takes_one_argument(player):
         raise TypeError(f"{display_name(player)} must take one argument, the position")
     return player
+
+
+def check_names(names: Mapping[Player, str]) -> dict[Player, str]:
+    """Return the names that are not blank, or say what is wrong with them."""
+    if not isinstance(names, Mapping) or not all(
+        side in PLAYERS and isinstance(name, str) for side, name in names.items()
+    ):
+        raise TypeError(f'names must be as in {{"X": "Ada", "O": "Bo"}}, not {reprlib.repr(names)}')
+    return {side: name for side, name in names.items() if name}
 
 
 def display_name(player: object) -> str:

@@ -81,9 +81,9 @@ class Review:
     def _board(self) -> Board:
         from ..widgets.board import Board
 
-        game, start = self._game, self._tree.start
+        game = self._game
         if game._tree is not self._tree:
-            game = Game(start.level, rules=start.rules, moves=self.moves)
+            game = Game(start=self._tree.start, moves=self.moves)
         board = Board(game)
         board._show_review(self)
         return board

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from ..core.errors import IllegalMoveError
+from ..core.errors import IllegalMoveError, NotationError
 from ..core.rules import CHOICES, Rules
-from ..core.vocabulary import Path
+from ..core.vocabulary import MAX_DRAWN_LEVEL, Path
 from ..game.players import display_name
+from ..game.records.texts import read_text
 from .driver import Driver
 from .wire import Json
 
@@ -36,6 +37,12 @@ def perform(driver: Driver, action: Json) -> str:
         case {"type": "new game", "level": level, "houseRules": chosen}:
             options: dict[str, Any] = {rule: CHOICES[rule][1] for rule in chosen}
             game.reset(level=level, rules=Rules(**options))
+        case {"type": "again"}:
+            game.reset()
+        case {"type": "paste", "text": text, "notation": notation}:
+            return _paste(driver, text, notation or None)
+        case {"type": "comment", "serial": serial, "text": text}:
+            _comment(driver, serial, text)
         case {"type": "rematch"}:
             driver.rematch()
         case {"type": "restore", "index": index}:
@@ -63,6 +70,32 @@ def _play(driver: Driver, move: Path) -> str:
         return f"{error}."
     game._add(after, "human move")
     return ""
+
+
+def _paste(driver: Driver, text: str, notation: str | None) -> str:
+    if not text.strip():
+        return "There is nothing to open yet."
+    try:
+        record = read_text(text, notation, None, None)
+    except NotationError as error:
+        return f"{error}."
+    if record.tree.start.level > MAX_DRAWN_LEVEL:
+        return f"That game is of level {record.tree.start.level}. A board shows 0 to {MAX_DRAWN_LEVEL}."
+    driver.game._take(record)
+    if record.tree.length:  # it was opened to be looked at
+        driver.pause()
+    return ""
+
+
+def _comment(driver: Driver, serial: int, text: str) -> None:
+    """Set the comment of the move on which the typing began, wherever the game has gone since."""
+    game = driver.game
+    for tree in (game._tree, *game._earlier):
+        for step in tree.steps():
+            if step.serial == serial:
+                step.comment = text
+                game._changed("words")
+                return
 
 
 def _path(key: str) -> Path:

@@ -10,7 +10,7 @@ import traitlets
 from IPython.display import display
 
 from ..core.notation import PathLike
-from ..core.position import Position
+from ..core.position import Position, after_all
 from ..core.vocabulary import Path
 from ..display.svg import to_svg
 from ..engine.choosing import is_ready, why_not_compiled
@@ -33,7 +33,8 @@ _STATIC = pathlib.Path(__file__).parent / "static"
 class Board(anywidget.AnyWidget):
     """A clickable board. `Board(o="hard")` starts a game, and `Board(game)` shows an existing one.
 
-    It takes the options of `Game` (level, rules, x, o, seed, moves), and these:
+    `Board(position)` starts from a position. It takes the options of `Game` (level, rules, x, o,
+    seed, start, moves), and these:
 
     overlays     "send-target", "levels", "threats", "scores", "move-values", "evaluation",
                  "expected-line", and functions from a position to {path: number or text}
@@ -57,7 +58,7 @@ class Board(anywidget.AnyWidget):
 
     def __init__(
         self,
-        game: Game | None = None,
+        game: Game | Position | None = None,
         *,
         overlays: Any = ("send-target",),
         time_limit: float | None = 60,
@@ -241,8 +242,7 @@ class Board(anywidget.AnyWidget):
         current = self._game.moves
         if type(proposal.value) is tuple and proposal.value == current:
             return current
-        game = self._game
-        return Position.from_moves(proposal.value, level=game.level, rules=game.rules)._moves()
+        return after_all(self._game.start, proposal.value)._moves()
 
     @traitlets.observe("moves")
     def _moves_changed(self, change: Any) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Protocol
 
 from ..agents.expert import Expert
-from ..core.vocabulary import PLAYERS, Player
+from ..core.vocabulary import OPPONENT, PLAYERS, Player
 from ..engine.choosing import is_ready
 from ..game.game import LOCK, Change, Game
 from ..game.players import HUMAN, NAMES, Decision, PlayerChoice, display_name, source_text
@@ -90,7 +90,8 @@ class Driver:
     def rematch(self) -> None:
         """Start a new game with the sides swapped, and keep the score."""
         game, score = self.game, self.score()
-        game.x, game.o = game.o, game.x
+        names = {OPPONENT[side]: name for side, name in game._names.items()}
+        game.x, game.o, game.names = game.o, game.x, names
         game.reset()
         self.points = {"X": score["O"], "O": score["X"]}
         self._start_afresh()
@@ -134,6 +135,9 @@ class Driver:
             self.game._add(after, "agent move", reasons)
 
     def _game_changed(self, change: Change) -> None:
+        if change == "words":  # a comment or a name stops no agent, and outdates no click
+            self._publish()
+            return
         if change == "human move":
             self.is_paused = False
         elif change == "failure":
@@ -156,6 +160,9 @@ class Driver:
         self._one_move_wanted = one_move_wanted
         self.failure = failure
         self.revision += 1
+        self._publish()
+
+    def _publish(self) -> None:
         for board in self.boards:
             board._publish()
 

@@ -9,6 +9,7 @@ from typing import Any
 import traitlets
 
 from ..core.errors import check_level
+from ..core.position import Position
 from ..core.vocabulary import MAX_DRAWN_LEVEL
 from ..game.game import Game
 from ..overlays import check_overlay
@@ -26,13 +27,15 @@ def game_for(game: object, options: dict[str, Any]) -> Game:
             raise TypeError(f"Board has no option {name!r}. It takes: {choices}")
     if game is None:
         check_level(options.get("level", 1), MAX_DRAWN_LEVEL, "A Board shows")
-        return Game(**options)
-    if not isinstance(game, Game):
+        game = Game(**options)
+    elif isinstance(game, Position):
+        game = Game(**options, start=game)
+    elif not isinstance(game, Game):
         raise TypeError(
-            f"Board's first argument is a Game, not this {type(game).__name__}. Name other "
-            'options, as in Board(level=2, o="hard", moves=...). Grid(lists) draws nested lists'
+            f"Board's first argument is a Game or a Position, not this {type(game).__name__}. Name "
+            'others, as in Board(level=2, o="hard", moves=...). Grid(lists) draws nested lists'
         )
-    if options:
+    elif options:
         raise TypeError(f"Pass a game or its options, not both: {', '.join(options)}")
     check_level(game.level, MAX_DRAWN_LEVEL, "A Board shows")
     return game

@@ -6,9 +6,11 @@ from typing import Any
 from ..core.lines import Line, winning_line
 from ..core.node import Node, grids_in
 from ..core.position import Position
+from ..core.position_text import cells_text
 from ..core.rules import CHOICES, house_rules, sends_to
 from ..core.vocabulary import PLAYERS, Path
 from ..display.words import HOUSE_RULES, move_news, status
+from ..game.game import Game
 from ..game.players import HUMAN, PlayerChoice, display_name
 from ..game.tree import MoveTree
 from ..overlays import Send, send_targets, threat_cells
@@ -42,7 +44,11 @@ def game_state(driver: Driver) -> Json:
         "score": driver.points and driver.score(),
         "houseRules": _house_rules(game.position),
         "earlierGames": [_summary(tree) for tree in game._earlier],
-        "resumeCode": "Board" + repr(game).removeprefix("Game"),
+        "names": dict(game._names),
+        # Sent ahead of need, since a board whose kernel has gone must still offer them.
+        "record": game._record_text(),
+        "positionText": game.position.to_text(),
+        "resumeCode": _resume_code(game),
     }
 
 
@@ -59,7 +65,7 @@ def picture_state(board: Node, last_move: Path | None) -> Json:
     """Return a board on which nothing is lit to be played."""
     return {
         "level": board.level,
-        "cells": _cells(board),
+        "cells": cells_text(board),
         "owners": {key(path): grid.owner for path, grid in grids_in(board) if grid.owner},
         "legal": [],
         "lastMove": None if last_move is None else key(last_move),
@@ -110,12 +116,13 @@ def _working(position: Position) -> str:
     return f"{'/'.join(move)} reversed is {'/'.join(reversed(move))}. Cut the last part: {aim}."
 
 
-@lru_cache(maxsize=2048)
-def _cells(node: Node) -> str:
-    """Return one character for each cell, in the order of their paths."""
-    if not node.parts:
-        return node.owner or "."
-    return "".join(map(_cells, node.parts))
+def _resume_code(game: Game) -> str:
+    """Return a short call that remakes the game; or "", if only its whole record would."""
+    tree = game._tree
+    is_plain = not any(step.comment or len(step.children) > 1 for step in tree.line)
+    if is_plain and tree.cursor == tree.length and not game._names:
+        return "Board" + repr(game).removeprefix("Game")
+    return ""
 
 
 def _news(tree: MoveTree) -> str:
@@ -132,7 +139,14 @@ def _line(tree: MoveTree) -> Json:
             branches[str(number)] = [
                 key(m) for m in step.children if step.children[m] is not chosen
             ]
-    return {"moves": moves, "cursor": tree.cursor, "branches": branches}
+    return {
+        "moves": moves,
+        "first": tree.start.turn,
+        "cursor": tree.cursor,
+        "branches": branches,
+        "comments": {str(at): step.comment for at, step in enumerate(tree.line) if step.comment},
+        "serial": tree.line[tree.cursor].serial,
+    }
 
 
 def _waiting_for(driver: Driver) -> str:

@@ -1,0 +1,38 @@
+"""Reading and writing users' files."""
+
+import json
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+FileName = str | os.PathLike[str]
+
+
+def decode(content: bytes) -> str:
+    """Return the text of a file in UTF-8, UTF-16 or Windows-1252, less any byte-order mark."""
+    try:
+        return content.decode(json.detect_encoding(content[:4]))
+    except UnicodeDecodeError:
+        return content.decode("cp1252", errors="replace")
+
+
+def write_atomically(path: FileName, content: bytes) -> None:
+    """Replace a file in one step, so that a failure leaves the old one whole."""
+    target = Path(path).expanduser().resolve()  # through a link, so that the link survives
+    draft = target.with_name(f".uttt-{secrets.token_hex(4)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:  # it would name the draft, which the user never heard of
+        if error.errno is None:
+            raise
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        if draft.exists():
+            draft.unlink()

@@ -1,0 +1,1 @@
+"""Games as text: our own file format, and the move lists that people and other programs write."""

@@ -1,0 +1,174 @@
+"""A list of moves, in any notation and as loosely as people type it."""
+
+import re
+import reprlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...core.errors import IllegalMoveError, NotationError
+from ...core.position import Position
+from ...core.vocabulary import MAX_LEVEL, Path
+from .notations import NOTATIONS, PLACE, move_pattern
+from .tidying import plain_lines, without_asides, without_number_column, without_titles
+
+_SEPARATORS = re.compile(r"[\s,;|#+!?]+|\.\.+|(?<!\S)(?:-+>?|→)(?!\S)")
+_MOVE_NUMBER = re.compile(r"[0-9]{1,6}(?:\.+|[):])")
+_BARE_NUMBER = re.compile(r"[0-9]{1,6}(?![^\s,;|])")
+_PLAYER = re.compile(r"([xo])(?![a-z])[:.]?", re.IGNORECASE)
+_WORD = re.compile(r"[^\s,;|]+")
+_SCORE = "1-0|0-1|1/2-1/2|0.5-0.5"
+_VERDICT = r"(?:[xo] (?:wins|won|resigns|resigned)|(?:a )?(?:draw|drawn|tie))"
+_RESULT = re.compile(
+    rf"(?:(?:result|winner):?[ \t,;]*(?:[xo]|{_SCORE}|{_VERDICT})|{_SCORE}|{_VERDICT}|\*)[\s,;|.!]*",
+    re.IGNORECASE,
+)
+_RESULT_TEXT = {"X": "1-0", "O": "0-1", "draw": "1/2-1/2"}
+
+
+def write_moves(start: Position, moves: Sequence[Path], end: Position, notation: str) -> str:
+    """Return the moves that lead from `start` to `end`."""
+    words = [NOTATIONS[notation].write(move) for move in moves]
+    if notation != "algebraic":
+        return ("\n" if notation == "rowcol" else " ").join(words)
+    for at, ply in enumerate(range(start.turn == "O", len(words) + (start.turn == "O"))):
+        if ply % 2 == 0 or at == 0:
+            words[at] = f"{ply // 2 + 1}{'...' if ply % 2 else '.'} {words[at]}"
+    text = " ".join(words)
+    if end.result and moves:
+        text += f"{'#' * (end.result != 'draw')} {_RESULT_TEXT[end.result]}"
+    return text
+
+
+def guess_level(text: str) -> int:
+    """Return the level that compass moves show by their length. Other notations are level 1."""
+    move = re.compile(rf"(?<![\w/-]){PLACE}(?: ?/ ?{PLACE}){{1,{MAX_LEVEL}}}(?![\w-])", re.I)
+    lines = plain_lines(text)
+    if found := move.search("\n".join(without_asides(without_titles(lines, move)))):
+        return found[0].count("/")
+    as_level_0 = _read(lines, "compass", Position(0))
+    return 0 if as_level_0.count > bool(as_level_0.fault) else 1
+
+
+@dataclass
+class Reading:
+    """How far one notation gets in a text."""
+
+    notation: str
+    position: Position  # after the moves that were read
+    count: int = 0  # of those moves
+    last_text: str = ""  # of the last of them
+    fault: str = ""  # what stopped it, with its line
+    is_illegal: bool = False  # the fault is a move that could be read
+
+
+def read_moves(text: str, start: Position, notation: str | None) -> tuple[Path, ...]:
+    """Return the moves in `text`. With no `notation`, those of the only game that it can be."""
+    lines = plain_lines(text)
+    usable = [name for name, each in NOTATIONS.items() if each.is_for_any_level or start.level == 1]
+    readings = [_read(lines, name, start) for name in ([notation] if notation else usable)]
+    games = {each.notation: each.position._moves() for each in readings if not each.fault}
+    if len(set(games.values())) > 1:
+        raise NotationError(
+            f"These moves fit several notations: {', '.join(games)}. "
+            f'Say which, as in notation="{next(iter(games))}"'
+        )
+    if not games:
+        raise NotationError(_best_fault(readings, is_named=bool(notation)))
+    return next(iter(games.values()))
+
+
+def _best_fault(readings: list[Reading], is_named: bool) -> str:
+    """Return the fault of the notation that got furthest, which is the one that was meant."""
+    best = max(readings, key=lambda each: (each.count, each.is_illegal))
+    if is_named or (best.notation == "compass" and (best.count or best.is_illegal)):
+        return best.fault
+    if best.count or best.is_illegal:
+        return f"{best.fault} (read as {best.notation}; for another, pass notation=)"
+    return f"{best.fault}. No other notation fits either: {', '.join(list(NOTATIONS)[1:])}"
+
+
+def _read(lines: list[str], notation: str, start: Position) -> Reading:
+    move = move_pattern(notation, start.level)
+    reading = Reading(notation, start)
+    try:
+        tidy = without_asides(without_titles(lines, move))
+        unnumbered = without_number_column(tidy)
+        # In "1 4" and "2 5" the first column counts up, yet it is half of each move.
+        if unnumbered != tidy and not _scan(unnumbered, move, reading).count:
+            reading = Reading(notation, start)
+        if not reading.count:
+            _scan(tidy, move, reading)
+    except NotationError as error:
+        reading.fault = str(error)
+    if not reading.count and not reading.fault:
+        reading.fault = _no_moves(lines)
+    return reading
+
+
+def _no_moves(lines: list[str]) -> str:
+    for number, line in enumerate(lines, start=1):
+        if line.strip():
+            return f'Line {number}: {reprlib.repr(line.strip())} holds no move, such as "C/NW"'
+    return ""  # a blank text is a game that has not begun
+
+
+def _scan(lines: list[str], move: re.Pattern[str], reading: Reading) -> Reading:
+    """Play the moves in `lines`, up to the first fault."""
+    text, at = "\n".join(lines).rstrip().removesuffix("."), 0
+    while at < len(text) and not _is_the_result(text, at, move, reading):
+        try:
+            at = _take_one(text, at, move, reading)
+        except NotationError as error:
+            reading.fault = f"Line {text.count(chr(10), 0, at) + 1}, {error}"
+            break
+    return reading
+
+
+def _is_the_result(text: str, at: int, move: re.Pattern[str], reading: Reading) -> bool:
+    if not _RESULT.fullmatch(text, at):
+        return False
+    # After 4-4 and 4-1, a 1-0 is one more move.
+    is_dashed = not reading.count or "-" in reading.last_text
+    return reading.position.is_over or not (is_dashed and move.match(text, at))
+
+
+def _take_one(text: str, at: int, move: re.Pattern[str], reading: Reading) -> int:
+    """Read the one thing that stands at `at`, and return where it ends."""
+    if found := _SEPARATORS.match(text, at) or _MOVE_NUMBER.match(text, at):
+        return found.end()
+    if found := move.match(text, at):
+        _play(found[0], reading)
+        return found.end()
+    if found := _PLAYER.match(text, at):
+        following = _SEPARATORS.match(text, found.end())
+        labelled = move.match(text, following.end() if following else found.end())
+        is_on_its_line = not (following and "\n" in following[0])
+        if labelled and is_on_its_line:
+            _check_player(found[1].upper(), labelled[0], reading)
+        return found.end()
+    found = _BARE_NUMBER.match(text, at)
+    if found and int(found[0]) in (reading.count + 1, reading.count / 2 + 1):
+        return found.end()
+    word = _WORD.match(text, at)
+    example = NOTATIONS[reading.notation].example
+    if reading.position.level != 1:
+        example = NOTATIONS[reading.notation].write((4,) * reading.position.level + (0,))
+    shown = reprlib.repr(word[0] if word else text[at])
+    raise NotationError(f'{shown}: this is not a move. Write one as in "{example}"')
+
+
+def _check_player(player: str, move_text: str, reading: Reading) -> None:
+    if player != reading.position.turn and not reading.position.is_over:
+        reading.is_illegal = True
+        raise NotationError(f"{player} {move_text!r}: it is {reading.position.turn}'s turn")
+
+
+def _play(move_text: str, reading: Reading) -> None:
+    move = NOTATIONS[reading.notation].read(move_text.lower())
+    try:
+        reading.position = reading.position.after(move)
+    except IllegalMoveError as error:
+        reading.is_illegal = True
+        raise NotationError(f"move {reading.count + 1}, {move_text!r}: {error}") from None
+    reading.count += 1
+    reading.last_text = move_text

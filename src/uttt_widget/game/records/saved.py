@@ -1,0 +1,197 @@
+"""Our own format: a whole game, with its variations and comments. docs/records.md describes it."""
+
+import re
+import reprlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ...core.errors import IllegalMoveError, NotationError
+from ...core.notation import MOST_CHARACTERS, path_text
+from ...core.vocabulary import PLAYERS, Player
+from .heading import QUOTED, Heading, quote, read_heading, start_lines, unquote
+from ..tree import MoveTree, Step
+
+VERSION = 1
+DEEPEST_VARIATION = 1000  # variations inside variations
+DEEPEST_INDENT = 8
+
+_FIRST_LINE = re.compile(r"^\W{0,9}uttt-widget\s+game\W+(?:version|format)\s+(\S+)", re.I | re.M)
+_TOKEN = re.compile(rf'{QUOTED}|[()]|[0-9]{{1,7}}\.|[^\s()",;]+|"')
+
+
+@dataclass
+class Record:
+    """What a text holds."""
+
+    tree: MoveTree
+    players: dict[Player, str] = field(default_factory=dict)  # "human", "hard", ...
+    names: dict[Player, str] = field(default_factory=dict)
+
+
+def write_record(record: Record) -> str:
+    """Return the text of a saved game."""
+    tree = record.tree
+    lines = [f"uttt-widget game, version {VERSION}", *start_lines(tree.start, in_full=True)]
+    for side in PLAYERS:
+        name = f" {quote(record.names[side])}" if side in record.names else ""
+        lines.append(f"{side}: {record.players[side]}{name}")
+    lines += [
+        f"Seed: {int(tree.seed)}",
+        f"Result: {tree.line[-1].position.result or 'none'}",
+        f"Moves: {tree.length}",
+        f"Current move: {tree.cursor}",
+        "",
+        *([quote(tree.line[0].comment)] if tree.line[0].comment else []),
+        *_move_lines(tree.line[0]),
+    ]
+    return "\n".join(lines).rstrip() + "\n"
+
+
+def check_it_would_load(text: str) -> str:
+    """Return the text of a saved game, unless that is past the limits of reading."""
+    deepest = depth = 0
+    for token in _TOKEN.findall(text):
+        depth += (token == "(") - (token == ")")
+        deepest = max(deepest, depth)
+    if len(text) > MOST_CHARACTERS or deepest > DEEPEST_VARIATION:
+        raise ValueError(
+            f"This game is too large to load again: the limits are {MOST_CHARACTERS:,} characters, "
+            f"and variations {DEEPEST_VARIATION:,} deep"
+        )
+    return text
+
+
+def _move_lines(root: Step) -> Iterator[str]:
+    # Each entry is a line of text, or a step whose move and all that follows it are to be written.
+    # A stack, since a long game is deeper than Python can recurse.
+    to_write = _continuations(root, 1, 0)
+    while to_write:
+        entry, number, depth = to_write.pop()
+        indent = "  " * min(depth, DEEPEST_INDENT)
+        if isinstance(entry, str):
+            yield indent + entry
+        else:
+            to_write += _continuations(entry, number + 1, depth)
+
+
+def _continuations(step: Step, number: int, depth: int) -> list[tuple[Step | str, int, int]]:
+    """Return what follows `step`, last first: each move from it in the order of their age."""
+    entries: list[tuple[Step | str, int, int]] = []
+    for move, child in step.children.items():
+        text = f"{number}. {path_text(move)}" + (f" {quote(child.comment)}" if child.comment else "")
+        if child is step.next:
+            entries.append((text, number, depth))
+        else:
+            inner = [(text, number, depth + 1), (child, number, depth + 1)]
+            entries += [("(", number, depth), *inner, (")", number, depth)]
+    if step.next:
+        entries.append((step.next, number, depth))
+    return entries[::-1]
+
+
+def is_a_record(text: str) -> bool:
+    """Return whether `text` is meant as a saved game."""
+    return bool(_FIRST_LINE.search(text))
+
+
+def read_record(text: str) -> Record:
+    """Return the game in the text of a saved one."""
+    first = _FIRST_LINE.search(text)
+    assert first
+    _check_version(first[1].strip('",;'))
+    lines = text.splitlines()
+    above = len(text[: first.end()].splitlines())  # any title, and the line with the version
+    heading = read_heading(lines, above)
+    tree = MoveTree(heading.start(), heading.number("seed"))
+    reader = _MoveReader(tree.line[0])
+    for number, line in enumerate(lines[heading.end :], start=heading.end + 1):
+        reader.read_line(line, number)
+    reader.finish()
+    tree.retrace()
+    _check_against(heading, tree)
+    return Record(tree, *heading.players())
+
+
+def _check_version(version: str) -> None:
+    if not re.fullmatch("[1-9][0-9]{0,8}", version):
+        raise NotationError(f"Cannot read the version of this game: {reprlib.repr(version)}")
+    if int(version) > VERSION:
+        raise NotationError(
+            f"This game was saved in format version {version}, by a newer uttt-widget. "
+            f"This one reads up to version {VERSION}: update it"
+        )
+
+
+def _check_against(heading: Heading, tree: MoveTree) -> None:
+    """Put the cursor in place, having checked that no part of the file is missing."""
+    count, cursor = heading.number("moves"), heading.number("current move")
+    if count is not None and count != tree.length:
+        raise heading.fault("moves", f"there are {tree.length}. Was the file cut short?")
+    if cursor is not None and not 0 <= cursor <= tree.length:
+        raise heading.fault("current move", f"the game has moves 0 to {tree.length}")
+    result = tree.line[-1].position.result or "none"
+    if heading.values.get("result", result).lower() != result.lower():
+        raise heading.fault("result", f"the result of the moves is {result}")
+    tree.cursor = tree.length if cursor is None else cursor
+
+
+@dataclass
+class _Line:
+    """The main line or a variation, as far as it has been read."""
+
+    step: Step
+    number: int  # of the move that led to `step`
+    before: Step | None = None  # the step before it, if that is in this line too
+    is_empty: bool = True
+
+
+class _MoveReader:
+    """Grows a tree from moves, comments and brackets."""
+
+    def __init__(self, root: Step) -> None:
+        self.lines = [_Line(root, 0, is_empty=False)]  # a stack of the brackets that are open
+        self.stated: int | None = None  # the number that was written before the coming move
+
+    def read_line(self, line: str, number: int) -> None:
+        for token in _TOKEN.findall(line):
+            try:
+                self._take(token)
+            except (IllegalMoveError, NotationError) as error:
+                raise NotationError(f"Line {number}, {reprlib.repr(token)}: {error}") from None
+
+    def finish(self) -> None:
+        if len(self.lines) > 1:
+            raise NotationError("A variation's ( is never closed. Was the file cut short?")
+
+    def _take(self, token: str) -> None:
+        line = self.lines[-1]
+        if token == "(":
+            if len(self.lines) > DEEPEST_VARIATION:
+                raise NotationError(f"variations go at most {DEEPEST_VARIATION:,} deep")
+            self.lines.append(_Line(line.step, line.number, line.before))
+        elif token == ")":
+            if len(self.lines) == 1:
+                raise NotationError("no variation is open")
+            self.lines.pop()
+        elif token[0] == '"':
+            if line.is_empty:
+                raise NotationError("a comment goes after its move")
+            line.step.comment = "\n".join(filter(None, [line.step.comment, unquote(token)]))
+        elif token[-1] == "." and token[:-1].isdecimal():
+            self.stated = int(token[:-1])
+        else:
+            self._play(token, line)
+
+    def _play(self, move: str, line: _Line) -> None:
+        # A variation stands in for the move before it, unless its number says the one after.
+        if line.is_empty and line.before and self.stated != line.number + 1:
+            line.step, line.number = line.before, line.number - 1
+        if self.stated not in (None, line.number + 1):
+            raise NotationError(f"this is move {line.number + 1}, but it is numbered {self.stated}")
+        before, after = line.step, line.step.position.after(move)
+        assert after.last_move is not None
+        step = before.children.setdefault(after.last_move, Step(after))
+        if not line.is_empty or not before.next:
+            before.next = step
+        line.step, line.number, line.before, line.is_empty = step, line.number + 1, before, False
+        self.stated = None

@@ -1,0 +1,107 @@
+"""Clearing away what people type around their moves. Every line keeps its number."""
+
+import re
+import unicodedata
+
+from ...core.errors import NotationError
+
+MOST_TITLE_LINES = 10
+
+_LOOK_ALIKES = str.maketrans(
+    "\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}\N{FRACTION SLASH}\N{ZERO WIDTH SPACE}\ufeff\"'",
+    "---/    ",
+)
+_TUPLE = re.compile(r"[(\[] ?([0-9](?: ?[,; \t] ?[0-9]){1,5}|[0-9](?=,)),? ?[)\]]")  # (4, 0)
+_BRACKET = re.compile(r"[()\[\]{}]")
+_NUMBER_IN_A_COLUMN = re.compile(r"[ \t|]*([0-9]{1,6})[ \t,;|]+(?=[^ \t,;|])")
+_BEFORE_A_MOVE = re.compile(r"(?:[\s,;|(\[]|[0-9]+[.):]|[xo](?![a-z])[:.]?)*", re.IGNORECASE)
+
+
+def plain_lines(text: str) -> list[str]:
+    """Return the lines of `text`, with plain spaces and dashes, and (4, 0) as 4,0."""
+    text = unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
+    return [_TUPLE.sub(r" \1; ", line) for line in text.splitlines()]
+
+
+def without_titles(lines: list[str], move: re.Pattern[str]) -> list[str]:
+    """Return `lines` with the titles before the first move blanked."""
+    lines, titles = list(lines), 0
+    for number, line in enumerate(lines):
+        if not line.strip(" \t,;|"):
+            continue
+        label, colon, rest = line.rpartition(": ")
+        if colon and _is_title(label, move) and _holds_only_moves(rest, move):
+            lines[number] = rest  # "Moves: C/C C/NW"
+            break
+        if titles == MOST_TITLE_LINES or not _is_title(line, move):
+            break
+        lines[number], titles = "", titles + 1
+    return lines
+
+
+def _is_title(line: str, move: re.Pattern[str]) -> bool:
+    """Return whether `line` is surely no attempt at a move. Dropping one would be a misread."""
+    if line.lstrip().startswith("#") or not re.search(r"\w|[(\[{]", line):
+        return True
+    if line.lstrip().startswith(("(", "[", "{")):
+        return False  # an aside, which may have moves after it
+    rest = _past_the_margin(line)
+    words = rest.split()
+    if not words or move.match(rest) or "/" in words[0] or rest[0].isdigit():
+        return bool(re.match(r"[0-9]{3,}[-/. ]", rest)) and not move.match(rest)  # a date
+    if len(words) > 2 and _holds_only_moves(" ".join(words[1:]), move):
+        return False  # a slip in the first move, with good ones after it
+    return bool(re.search(r"[^\W\d_]{3}|[^\x00-\x7f]", rest))
+
+
+def _past_the_margin(line: str) -> str:
+    """Return `line` from where its first move would start."""
+    margin = _BEFORE_A_MOVE.match(line[:200])
+    return line[margin.end() if margin else 0 :][:1000]
+
+
+def _holds_only_moves(text: str, move: re.Pattern[str]) -> bool:
+    rest = _past_the_margin(text)
+    # "Round: 12" is a title, so a lone number will not do.
+    return bool(move.match(rest)) and not rest.strip().isdigit()
+
+
+def without_asides(lines: list[str]) -> list[str]:
+    """Return `lines` with all that is in brackets blanked."""
+    text = _without_outer_brackets("\n".join(lines))
+    kept, depth, since = [], 0, 0
+    for bracket in _BRACKET.finditer(text):
+        if bracket[0] in "([{":
+            if depth == 0:
+                kept.append(text[since : bracket.start()])
+                since = bracket.start()
+            depth += 1
+        elif depth:  # otherwise it ends a move number, as in 1)
+            depth -= 1
+            if depth == 0:
+                kept.append(" " + "\n" * text.count("\n", since, bracket.end()))
+                since = bracket.end()
+    if depth:
+        number = text.count("\n", 0, since) + 1
+        raise NotationError(f"Line {number}: a {text[since]} is never closed")
+    return ("".join(kept) + text[since:]).split("\n")
+
+
+def _without_outer_brackets(text: str) -> str:
+    """A list that was printed by Python is no aside."""
+    whole = text.strip()
+    if whole[:1] + whole[-1:] in ("()", "[]") and not _BRACKET.search(whole[1:-1]):
+        return _BRACKET.sub(" ", text)
+    return text
+
+
+def without_number_column(lines: list[str]) -> list[str]:
+    """Return `lines` less a first column of bare numbers, if it counts up as move numbers do."""
+    rows = [line for line in lines if line.strip(" \t,;|")]
+    if rows and not _NUMBER_IN_A_COLUMN.match(rows[-1]):
+        rows.pop()  # a result has no number
+    numbers = [int(cell[1]) if (cell := _NUMBER_IN_A_COLUMN.match(row)) else -1 for row in rows]
+    counts = (lambda n: n + 1, lambda n: n, lambda n: 2 * n + 1, lambda n: n // 2 + 1)
+    if len(rows) < 2 or not any(numbers == list(map(each, range(len(rows)))) for each in counts):
+        return lines
+    return [line[cell.end() :] if (cell := _NUMBER_IN_A_COLUMN.match(line)) else line for line in lines]
