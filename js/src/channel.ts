@@ -59,7 +59,11 @@ export class Channel<Shown = State, Asked extends { type: string } = Action> {
   }
 
   /** Send something that the user did, while they saw `revision`. */
-  act(action: Asked & { serial?: number }, revision = 0, onReply?: (refusal: string) => void): void {
+  act(
+    action: Asked & { serial?: number },
+    revision = 0,
+    onReply?: (refusal: string) => void,
+  ): void {
     // Impatient clicks at a busy kernel must not all land when it comes back. Typing must.
     if (this.kernel === "busy" && action.type !== "comment" && !this.queue.every(isPoll)) return;
     if (action.type === "go" || action.type === "comment") {
@@ -84,7 +88,11 @@ export class Channel<Shown = State, Asked extends { type: string } = Action> {
     window.clearTimeout(this.timer);
   }
 
-  private enqueue(action: Asked | Poll, revision: number, onReply?: (refusal: string) => void): void {
+  private enqueue(
+    action: Asked | Poll,
+    revision: number,
+    onReply?: (refusal: string) => void,
+  ): void {
     if (this.kernel === "gone") return;
     // Random rather than counted, so that it is new to Python after a page reload too.
     const nonce = Math.random().toString(36).slice(2);

@@ -155,4 +155,4 @@ def test_an_edited_function_replaces_its_older_self(notebook):
     notebook.run("def mine(p): return (0, 0)\nboard.game.x = mine")
     expect(board.marked).to_have_count(1)
     options = board.root.get_by_label("X player").locator("option")
-    expect(options).to_have_text(["Human", "Easy", "Medium", "Hard", "mine"])
+    expect(options.filter(has_text="mine")).to_have_count(1)

@@ -17,7 +17,8 @@ interface Props {
   act: Act;
 }
 
-const sideOf = (number: number, { first }: Line) => ((number % 2 === 1) === (first === "X") ? "X" : "O");
+const sideOf = (number: number, { first }: Line) =>
+  (number % 2 === 1) === (first === "X") ? "X" : "O";
 
 export function MoveList({ line, destination, act }: Props) {
   const { moves, cursor } = line;

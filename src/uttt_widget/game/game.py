@@ -10,7 +10,13 @@ from contextlib import ExitStack, contextmanager
 from typing import Any, Literal
 
 from ..agents.explanation import Explanation
-from ..core.errors import IllegalMoveError, NotationError, check_level, check_seed, lists_its_keywords
+from ..core.errors import (
+    IllegalMoveError,
+    NotationError,
+    check_level,
+    check_seed,
+    lists_its_keywords,
+)
 from ..core.notation import Moves, PathLike, moves_text
 from ..core.position import Position
 from ..core.rules import STANDARD, Rules
@@ -41,7 +47,9 @@ LOCK = threading.RLock()
 
 EARLIER_GAMES_KEPT = 10
 
-Change = Literal["human move", "agent move", "jump", "new game", "players", "control", "failure", "words"]
+Change = Literal[
+    "human move", "agent move", "jump", "new game", "players", "control", "failure", "words"
+]
 
 
 class Game(Showable):
@@ -77,7 +85,10 @@ class Game(Showable):
     ) -> None:
         check_seed(seed)
         self._given_seed = seed
-        self._players = {"X": check_player("x", x), "O": check_player("o", o)}
+        self._players: dict[Player, PlayerChoice] = {
+            "X": check_player("x", x),
+            "O": check_player("o", o),
+        }
         # Made once, since Expert keeps its tree between moves.
         self._agents = {side: agent_for(player) for side, player in self._players.items()}
         self._names: dict[Player, str] = {}  # those that were given
@@ -239,7 +250,13 @@ class Game(Showable):
             return self.position
 
     @lists_its_keywords
-    def reset(self, *, level: int | None = None, rules: Rules | None = None, start: Position | str | None = None) -> Position:
+    def reset(
+        self,
+        *,
+        level: int | None = None,
+        rules: Rules | None = None,
+        start: Position | str | None = None,
+    ) -> Position:
         """Start a new game between the same players. `restore` brings the old one back."""
         with LOCK:
             if start is not None:
@@ -264,7 +281,13 @@ class Game(Showable):
 
     @staticmethod
     @lists_its_keywords
-    def load(path: FileName, notation: str | None = None, *, level: int | None = None, rules: Rules | None = None) -> Game:
+    def load(
+        path: FileName,
+        notation: str | None = None,
+        *,
+        level: int | None = None,
+        rules: Rules | None = None,
+    ) -> Game:
         """Return the game in a file: one that was saved, or anything that `from_text` reads."""
         try:
             return Game.from_text(read_file(path), notation, level=level, rules=rules)
@@ -281,7 +304,13 @@ class Game(Showable):
 
     @staticmethod
     @lists_its_keywords
-    def from_text(text: str, notation: str | None = None, *, level: int | None = None, rules: Rules | None = None) -> Game:
+    def from_text(
+        text: str,
+        notation: str | None = None,
+        *,
+        level: int | None = None,
+        rules: Rules | None = None,
+    ) -> Game:
         """Return the game in a list of moves, a position, or the text of a saved game.
 
         The notations are "compass", "digits0", "digits1", "numpad", "letters", "rowcol",
@@ -320,7 +349,8 @@ class Game(Showable):
             }
 
     def _record_text(self) -> str:
-        players, names = {}, dict(self._names)
+        players: dict[Player, str] = {}
+        names = dict(self._names)
         for side, player in self._players.items():
             players[side] = player if isinstance(player, str) else HUMAN
             if not isinstance(player, str):  # a file holds no code, so only its name is kept

@@ -6,10 +6,10 @@ from ..core.rules import STANDARD, Rules
 
 def start_of(level: int | Position, rules: Rules, start: Position | str | None) -> Position:
     """Return the first position of a game with these options. It has no history."""
-    if isinstance(level, Position) and start is None:  # Game(position)
-        level, start = 1, level
     if start is None:
-        return Position(level, rules=rules)  # type: ignore[arg-type]
+        if not isinstance(level, Position):
+            return Position(level, rules=rules)
+        start, level = level, 1  # Game(position)
     if isinstance(start, str):
         start = Position.from_text(start)
     if not isinstance(start, Position):

@@ -100,7 +100,11 @@ def is_one_move(before: State, after: State) -> bool:
     if isinstance(before, Tree) and isinstance(after, Tree):
         is_below = bool(after._path) and after._path[:-1] == before._path
         return is_below and after._names is before._names
-    if isinstance(before, Position) and isinstance(after, Position) and isinstance(after._history, tuple):
+    if (
+        isinstance(before, Position)
+        and isinstance(after, Position)
+        and isinstance(after._history, tuple)
+    ):
         move, history = after._history
         if history is before._history and history:  # the same links, so no need to look further
             return True

@@ -79,8 +79,8 @@ def _paste(driver: Driver, text: str, notation: str | None) -> str:
         record = read_text(text, notation, None, None)
     except NotationError as error:
         return f"{error}."
-    if record.tree.start.level > MAX_DRAWN_LEVEL:
-        return f"That game is of level {record.tree.start.level}. A board shows 0 to {MAX_DRAWN_LEVEL}."
+    if (level := record.tree.start.level) > MAX_DRAWN_LEVEL:
+        return f"That game is of level {level}. A board shows 0 to {MAX_DRAWN_LEVEL}."
     driver.game._take(record)
     if record.tree.length:  # it was opened to be looked at
         driver.pause()

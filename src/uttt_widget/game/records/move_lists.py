@@ -19,7 +19,8 @@ _WORD = re.compile(r"[^\s,;|]+")
 _SCORE = "1-0|0-1|1/2-1/2|0.5-0.5"
 _VERDICT = r"(?:[xo] (?:wins|won|resigns|resigned)|(?:a )?(?:draw|drawn|tie))"
 _RESULT = re.compile(
-    rf"(?:(?:result|winner):?[ \t,;]*(?:[xo]|{_SCORE}|{_VERDICT})|{_SCORE}|{_VERDICT}|\*)[\s,;|.!]*",
+    rf"(?:(?:result|winner):?[ \t,;]*(?:[xo]|{_SCORE}|{_VERDICT})|{_SCORE}|{_VERDICT}|\*)"
+    r"[\s,;|.!]*",
     re.IGNORECASE,
 )
 _RESULT_TEXT = {"X": "1-0", "O": "0-1", "draw": "1/2-1/2"}

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from ...core.errors import IllegalMoveError, NotationError
 from ...core.notation import MOST_CHARACTERS, path_text
 from ...core.vocabulary import PLAYERS, Player
-from .heading import QUOTED, Heading, quote, read_heading, start_lines, unquote
 from ..tree import MoveTree, Step
+from .heading import QUOTED, Heading, quote, read_heading, start_lines, unquote
 
 VERSION = 1
 DEEPEST_VARIATION = 1000  # variations inside variations
@@ -78,12 +78,14 @@ def _continuations(step: Step, number: int, depth: int) -> list[tuple[Step | str
     """Return what follows `step`, last first: each move from it in the order of their age."""
     entries: list[tuple[Step | str, int, int]] = []
     for move, child in step.children.items():
-        text = f"{number}. {path_text(move)}" + (f" {quote(child.comment)}" if child.comment else "")
+        text = f"{number}. {path_text(move)}" + (
+            f" {quote(child.comment)}" if child.comment else ""
+        )
         if child is step.next:
             entries.append((text, number, depth))
         else:
-            inner = [(text, number, depth + 1), (child, number, depth + 1)]
-            entries += [("(", number, depth), *inner, (")", number, depth)]
+            entries += [("(", number, depth), (text, number, depth + 1)]
+            entries += [(child, number, depth + 1), (")", number, depth)]
     if step.next:
         entries.append((step.next, number, depth))
     return entries[::-1]

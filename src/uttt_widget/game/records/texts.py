@@ -7,11 +7,11 @@ from ...core.notation import MOST_CHARACTERS, check_text
 from ...core.position import Position
 from ...core.rules import STANDARD, Rules
 from ...files import FileName, decode
+from ..tree import MoveTree
 from .heading import start_lines, take_start_lines
 from .move_lists import guess_level, read_moves, write_moves
 from .notations import NOTATIONS, check_notation_fits
 from .saved import Record, is_a_record, read_record
-from ..tree import MoveTree
 
 RECORD = "record"  # the `notation` for the whole text of a saved game
 MOST_BYTES = 4 * MOST_CHARACTERS + 4

@@ -104,4 +104,6 @@ def without_number_column(lines: list[str]) -> list[str]:
     counts = (lambda n: n + 1, lambda n: n, lambda n: 2 * n + 1, lambda n: n // 2 + 1)
     if len(rows) < 2 or not any(numbers == list(map(each, range(len(rows)))) for each in counts):
         return lines
-    return [line[cell.end() :] if (cell := _NUMBER_IN_A_COLUMN.match(line)) else line for line in lines]
+    return [
+        line[cell.end() :] if (cell := _NUMBER_IN_A_COLUMN.match(line)) else line for line in lines
+    ]
