@@ -86,11 +86,11 @@ def test_tic_tac_toe_is_analysed_exactly(engine, position):
 
 
 def test_values_are_from_xs_side(engine):
-    for leader, sign in (("X", 1), ("O", -1)):
-        game = Game(**{leader.lower(): "hard", "xo"[leader == "X"]: "easy"}, seed=3)
-        assert game.finish().result == leader
-        for back in (7, 8):
-            assert sign * analyze(Position.from_moves(game.moves[:-back]), nodes=200).value > 0.2
+    for winner in "XO":
+        for turn in "XO":
+            won = [each for each, result in SOLVED if (result, each.turn) == (winner, turn)]
+            values = [analyze(position, nodes=3).value for position in won]
+            assert VALUE_OF[winner] * sum(values) / len(values) > 0.2
 
 
 def test_expert_keeps_a_won_game_won(engine):
