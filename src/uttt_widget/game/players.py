@@ -28,6 +28,7 @@ NAMED_AGENTS: dict[str, Callable[[], Agent]] = {
 }
 NAMES = (HUMAN, *NAMED_AGENTS)
 
+USUAL_SECONDS = 1.0  # for an agent that must be told its budget, outside a tournament
 MOVES_KEPT = 81  # of each explanation: a level-3 game weighs millions of moves in all
 
 
@@ -87,7 +88,16 @@ def agent_for(player: PlayerChoice) -> Agent | None:
     """Return the agent for a seat, or None for a human."""
     if isinstance(player, str):
         return NAMED_AGENTS[player]() if player != HUMAN else None
-    return player
+    return told_its_budget(player, USUAL_SECONDS) if _needs_seconds(player) else player
+
+
+def told_its_budget(agent: Agent, seconds: float) -> Agent:
+    """Return an agent with its `seconds` parameter filled in, if it has one to fill."""
+    is_set = isinstance(agent, functools.partial) and "seconds" in agent.keywords
+    if is_set or not _seconds_parameter(agent):
+        return agent
+    timed: Callable[..., PathLike] = agent
+    return functools.partial(timed, seconds=seconds)
 
 
 def ask(agent: Agent, name: str, position: Position, seed: str) -> Decision:
@@ -121,7 +131,20 @@ def _takes_one_argument(function: Agent) -> bool:
     except ValueError:  # some built-in functions do not say
         return True
     try:
-        signature.bind(None)
+        signature.bind(None, **({"seconds": 1} if _needs_seconds(function) else {}))
     except TypeError:
         return False
     return True
+
+
+def _seconds_parameter(agent: Agent) -> inspect.Parameter | None:
+    try:
+        after_the_position = list(inspect.signature(agent).parameters.values())[1:]
+    except ValueError:
+        return None
+    return next((each for each in after_the_position if each.name == "seconds"), None)
+
+
+def _needs_seconds(agent: Agent) -> bool:
+    parameter = _seconds_parameter(agent)
+    return parameter is not None and parameter.default is parameter.empty

@@ -1,0 +1,1 @@
+"""Tournaments, and checks of students' work. docs/architecture.md has a map."""

@@ -1,0 +1,1 @@
+"""From what a teacher passes in to an agent in another process."""

@@ -1,0 +1,143 @@
+"""One student's page of results."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+from ..core.showable import ShownAsSheet
+from ..display.figures import position_figure
+from ..sheets.parts import Figure, Sheet, Table
+from ..sheets.wording import counted
+from .played import Conduct, Forfeit, PlayedGame
+from .standings import Standing, rating_words, record_words
+
+MOST_REASONS, MOST_FIGURES = 12, 3
+
+
+@dataclass(frozen=True, repr=False)
+class Feedback(ShownAsSheet):
+    """Shows as a page. It holds nothing that another student's code wrote."""
+
+    standing: Standing
+    games: tuple[PlayedGame, ...]
+    skipped: tuple[str, ...]  # the parts of the submission that were not run
+
+    @property
+    def forfeits(self) -> list[Forfeit]:
+        """Each game that this player forfeited."""
+        name = self.standing.name
+        failed = (game for game in self.games if game._conduct_of(name).fault)
+        return [each for game in failed for each in game.forfeits if each.player == name]
+
+    @property
+    def borrowed(self) -> list[str]:
+        """Those of our agents and analyses that its code called during its games."""
+        return sorted({name for conduct in self._conduct() for name in conduct.borrowed})
+
+    @property
+    def slowest_seconds(self) -> float:
+        """The time of its slowest move."""
+        return max((conduct.slowest_seconds for conduct in self._conduct()), default=0)
+
+    def to_html(self) -> str:
+        """Return a whole web page, which needs no other file."""
+        return (
+            '<!doctype html><html lang="en"><meta charset="utf-8">'
+            '<meta name="viewport" content="width=device-width,initial-scale=1">'
+            f"<title>{escape(self.standing.name)}</title>{self._repr_html_()}</html>"
+        )
+
+    def __repr__(self) -> str:
+        return f"<Feedback for {self.standing.name}>"
+
+    def _conduct(self) -> list[Conduct]:
+        return [game._conduct_of(self.standing.name) for game in self.games]
+
+    def _sheet(self) -> Sheet:
+        line, forfeits = self.standing, self.forfeits
+        sentence = (
+            f"Place {line.rank}, with {line.points:g} of {counted(line.games, 'point')} "
+            f"({line.score:.0%}). Rating {rating_words(line)}."
+        )
+        notes = [borrowed_words(self.borrowed)] if self.borrowed else []
+        if self.slowest_seconds:
+            notes.append(f"Its slowest move took {seconds_words(self.slowest_seconds)}.")
+        if line.overruns:
+            notes.append(f"It was late with {counted(line.overruns, 'move')}, played at random.")
+        tables = [
+            *forfeit_tables(forfeits),
+            *skipped_tables(self.skipped),
+            self._opponents_table(),
+            *printed_tables(self._conduct()),
+        ]
+        figures = forfeit_figures(forfeits)
+        return Sheet(
+            line.name, sentence, (), None, tables, figures, notes=notes, is_error=bool(forfeits)
+        )
+
+    def _opponents_table(self) -> Table:
+        name = self.standing.name
+        points: dict[str, list[float]] = {}
+        for game in self.games:
+            points.setdefault(game.o if name == game.x else game.x, []).append(game.points(name))
+        rows = [[other, record_words(*map(p.count, (1, 0.5, 0)))] for other, p in points.items()]
+        return Table("Games", ["Against", "Won-drawn-lost"], rows)
+
+
+def forfeit_tables(forfeits: Sequence[Forfeit]) -> list[Table]:
+    """Return each distinct reason once, with a position to try it on."""
+    counts = Counter(each.reason for each in forfeits)
+    rows = [
+        [str(number), str(counts[each.reason]), each.reason + position_words(each)]
+        for number, each in enumerate(_distinct(forfeits)[:MOST_REASONS], start=1)
+    ]
+    rest = len(counts) - len(rows)
+    caption = f"And {counted(rest, 'more reason')}." if rest else ""
+    return [Table("Forfeits", ["", "Games", "Reason"], rows, caption=caption)] if rows else []
+
+
+def forfeit_figures(forfeits: Sequence[Forfeit]) -> list[Figure]:
+    """Return the positions of the first few reasons."""
+    return [
+        figure
+        for number, each in enumerate(_distinct(forfeits)[:MOST_FIGURES], start=1)
+        for figure in position_figure(f"Forfeit {number}", each.position)
+        if each.kind != "import"
+    ]
+
+
+def position_words(forfeit: Forfeit) -> str:
+    """Return a line of code that makes the position."""
+    if forfeit.kind == "import" or forfeit.position.level > 1:
+        return ""
+    return f'\nPosition.from_text("{forfeit.position.to_text()}")'
+
+
+def skipped_tables(skipped: Sequence[str]) -> list[Table]:
+    """Return what the loader did not run."""
+    return [Table("While loading", [], [[note] for note in skipped])] if skipped else []
+
+
+def printed_tables(conduct: Sequence[Conduct]) -> list[Table]:
+    """Return what one game printed: a forfeited one, if there is such."""
+    talkers = sorted((each for each in conduct if each.printed), key=lambda each: not each.fault)
+    lines = talkers[0].printed.rstrip().split("\n")[-8:] if talkers else []
+    return [Table("The last that it printed in a game", [], [[e] for e in lines])] if lines else []
+
+
+def borrowed_words(borrowed: Sequence[str]) -> str:
+    """Return the note for an agent that leans on ours."""
+    return f"While it played, its code called uttt_widget's own {', '.join(borrowed)}."
+
+
+def seconds_words(seconds: float) -> str:
+    """Return a time to two figures or so."""
+    return f"{seconds:.2f} s" if seconds >= 0.1 else f"{seconds * 1000:.2g} ms"
+
+
+def _distinct(forfeits: Sequence[Forfeit]) -> list[Forfeit]:
+    first: dict[str, Forfeit] = {}
+    for forfeit in forfeits:
+        first.setdefault(forfeit.reason, forfeit)
+    return list(first.values())

@@ -1,0 +1,178 @@
+"""The results file: one line of JSON for each thing that has happened. See docs/homework.md."""
+
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any, NamedTuple, get_args
+
+import uttt_widget
+
+from ..core.notation import path_text, read_path
+from ..core.rules import Rules
+from ..files import FileName, decode, write_atomically
+from .faults import Kind, error_text
+from .played import Conduct, PlayedGame
+from .schedule import Pairing
+from .settings import Settings
+
+FORMAT, VERSION = "uttt-widget tournament", 1
+MOST_MB = 2000
+
+Key = tuple[Pairing, str, str]  # with the hashes of X and O
+
+
+class Roster(NamedTuple):
+    """Who took part in one run of a tournament."""
+
+    hashes: dict[str, str]
+    references: list[str]
+    games: int
+    skipped: dict[str, list[str]]
+    notes: list[str]
+
+    def key(self, pairing: Pairing) -> Key:
+        """Return what a stored game must match, to count."""
+        return pairing, self.hashes[pairing[0]], self.hashes[pairing[1]]
+
+
+class Ledger:
+    """What a results file holds. Lines are only ever added, so a crash can spoil only the last."""
+
+    def __init__(self, path: FileName) -> None:
+        self.settings: Settings | None = None
+        self.roster: Roster | None = None
+        self.games: dict[Key, PlayedGame] = {}
+        self._path = Path(path).expanduser().absolute()
+        self._lines: list[str] = []
+        if self._path.exists():
+            self._read()
+
+    def check(self, settings: Settings) -> None:
+        """Refuse to mix games that were played under different conditions."""
+        if self.settings:
+            stored = vars(replace(self.settings, load_seconds=settings.load_seconds))
+            changes = [
+                f"{name}={stored[name]!r}, not {value!r}"
+                for name, value in vars(settings).items()
+                if stored[name] != value
+            ]
+            if changes:
+                raise ValueError(
+                    f"{self._path.name} was played with {'; '.join(changes)}. "
+                    "Use those settings, or another results_file"
+                )
+
+    def start(self, settings: Settings) -> None:
+        """Make the file, or mend one that was cut short or saved again by an editor."""
+        header = {"format": FORMAT, "version": VERSION, "settings": asdict(settings)}
+        content = "".join(line + "\n" for line in self._lines or [json.dumps(header)]).encode()
+        if not self._path.exists() or self._path.read_bytes() != content:
+            write_atomically(self._path, content)
+        self.settings, self._lines = settings, []
+
+    def add_roster(self, roster: Roster) -> None:
+        """Record who plays in this run."""
+        self._append({"run": roster._asdict(), "package": uttt_widget.__version__})
+
+    def add_game(self, key: Key, game: PlayedGame) -> None:
+        """Record a finished game."""
+        if key in self.games and self.games[key]._conduct == game._conduct:
+            return
+        sides = zip("xo", (game.x, game.o), key[1:], game._conduct, strict=True)
+        record: dict[str, Any] = {"number": game.number, "result": game.result}
+        for side, name, digest, conduct in sides:
+            record[side] = {"name": name, "hash": digest, **conduct._asdict()}
+        self._append({"game": record | {"moves": " ".join(map(path_text, game.moves))}})
+        self.games[key] = game
+
+    def _append(self, entry: dict[str, Any]) -> None:
+        with self._path.open("ab") as file:
+            file.write(json.dumps(entry).encode() + b"\n")
+
+    def _read(self) -> None:
+        if self._path.stat().st_size > MOST_MB * 10**6:
+            raise ValueError(f"{self._path.name} is over the {MOST_MB:,} MB of a results file")
+        for number, line, is_last in _numbered_lines(decode(self._path.read_bytes())):
+            if self.settings is None:
+                self._check_header(line)
+            try:
+                self._take(json.loads(line))
+            except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+                if is_last and self.settings and isinstance(error, json.JSONDecodeError):
+                    return  # the power went as it was written
+                raise ValueError(
+                    f"Line {number} of {self._path.name} is damaged. {error_text(error)} "
+                    "If it is a game, delete that line and the game will be played again"
+                ) from None
+            self._lines.append(line)
+
+    def _check_header(self, line: str) -> None:
+        try:
+            header = json.loads(line)
+        except (ValueError, RecursionError):
+            header = None
+        if not isinstance(header, dict) or header.get("format") != FORMAT:
+            raise ValueError(f"{self._path.name} is not a tournament's results file")
+        if header.get("version") != VERSION:
+            raise ValueError(
+                f"{self._path.name} has format version {header.get('version')}, and this "
+                f"uttt_widget reads version {VERSION}. Upgrade it"
+            )
+
+    def _take(self, entry: dict[str, Any]) -> None:
+        if self.settings is None:
+            stored = entry["settings"]
+            self.settings = Settings(**stored | {"rules": Rules(**stored["rules"])})
+        elif "run" in entry:
+            self.roster = _read_roster(entry["run"])
+        else:
+            record = entry["game"]
+            game = _read_game(record, self.settings)
+            pairing = game.x, game.o, game.number
+            self.games[pairing, record["x"]["hash"], record["o"]["hash"]] = game
+
+
+def open_existing(path: FileName) -> Ledger:
+    """Return the ledger of a file that must be there."""
+    if not Path(path).expanduser().exists():
+        raise FileNotFoundError(f"There is no file {os.fspath(path)!r}")
+    return Ledger(path)
+
+
+def _numbered_lines(text: str) -> Iterator[tuple[int, str, bool]]:
+    lines = text.rstrip().replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    for number, line in enumerate(lines, start=1):
+        if line.strip():
+            yield number, line.strip(), number == len(lines)
+
+
+def _read_roster(record: dict[str, Any]) -> Roster:
+    hashes = {name: str(digest) for name, digest in record["hashes"].items()}
+    if len(hashes) < 2 or not set(record["references"]) <= set(hashes):
+        raise ValueError("players are missing")
+    skipped = {name: list(map(str, notes)) for name, notes in record["skipped"].items()}
+    notes = list(map(str, record["notes"]))
+    return Roster(hashes, list(record["references"]), int(record["games"]), skipped, notes)
+
+
+def _read_game(record: dict[str, Any], settings: Settings) -> PlayedGame:
+    if record["result"] not in ("X", "O", "draw", None):
+        raise ValueError(f"{record['result']!r} is not a result")
+    x, o = record["x"], record["o"]
+    return PlayedGame(
+        *(str(x["name"]), str(o["name"]), int(record["number"])),
+        tuple(map(read_path, record["moves"].split())),
+        *(record["result"], settings.level, settings.rules),
+        (_read_conduct(x), _read_conduct(o)),
+    )
+
+
+def _read_conduct(side: dict[str, Any]) -> Conduct:
+    fault = side["fault"] and (side["fault"][0], str(side["fault"][1]))
+    if fault and fault[0] not in get_args(Kind):
+        raise ValueError(f"{fault[0]!r} is not a kind of forfeit")
+    times = float(side["slowest_seconds"]), int(side["slowest_move"])
+    borrowed = tuple(map(str, side["borrowed"]))
+    return Conduct(fault or None, int(side["overruns"]), *times, str(side["printed"]), borrowed)

@@ -1,0 +1,123 @@
+"""A finished game of a tournament."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..core.position import Position, after_all
+from ..core.rules import Rules
+from ..core.showable import ShownAsSheet
+from ..core.vocabulary import PLAYERS, Path, Player
+from ..display.figures import position_figure
+from ..game.game import Game
+from ..sheets.parts import Sheet
+from ..sheets.wording import counted
+from .faults import Kind
+
+
+class Forfeit(NamedTuple):
+    """Why a player lost without being beaten, and the position that it was asked about."""
+
+    player: str
+    kind: Kind
+    reason: str
+    position: Position
+
+
+class Conduct(NamedTuple):
+    """How one side behaved in one game."""
+
+    fault: tuple[Kind, str] | None = None
+    overruns: int = 0
+    slowest_seconds: float = 0.0
+    slowest_move: int = 0  # how many moves had been played before it
+    printed: str = ""
+    borrowed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class PlayedGame(ShownAsSheet):
+    """`Board(played)` opens it. It is far lighter than a `Game`, since there may be thousands."""
+
+    x: str
+    o: str
+    number: int  # among this pair's games, from 0
+    moves: tuple[Path, ...]
+    result: str | None  # "X", "O" or "draw"; None if both forfeited
+    level: int
+    rules: Rules
+    _conduct: tuple[Conduct, Conduct] = field(compare=False)  # times differ from run to run
+
+    @property
+    def names(self) -> dict[Player, str]:
+        """Who played each side."""
+        return {"X": self.x, "O": self.o}
+
+    @property
+    def winner(self) -> str | None:
+        """The name of the winner, if there is one."""
+        return {"X": self.x, "O": self.o}.get(self.result or "")
+
+    @property
+    def position(self) -> Position:
+        """Where the game ended."""
+        return self._position_after(len(self.moves))
+
+    @property
+    def forfeits(self) -> tuple[Forfeit, ...]:
+        """None or one; or two, if neither agent could be loaded."""
+        faults = [(name, self._conduct_of(name).fault) for name in (self.x, self.o)]
+        return tuple(Forfeit(name, *fault, self.position) for name, fault in faults if fault)
+
+    @property
+    def overruns(self) -> dict[str, int]:
+        """For each name, the late moves that were replaced by random ones."""
+        return {name: self._conduct_of(name).overruns for name in (self.x, self.o)}
+
+    @property
+    def printed(self) -> dict[str, str]:
+        """For each name, the end of what it printed."""
+        return {name: self._conduct_of(name).printed for name in (self.x, self.o)}
+
+    def points(self, name: str) -> float:
+        """Return 1 for this player's win, ½ for a draw, or 0."""
+        if name not in (self.x, self.o):
+            raise ValueError(f"This game is between {self.x} and {self.o}, not {name!r}")
+        return 0.5 if self.result == "draw" else float(self.winner == name)
+
+    def to_game(self) -> Game:
+        """Return it as a `Game`, to save, review or play on from."""
+        game = Game(self.level, rules=self.rules, moves=self.moves)
+        game.names = self.names
+        if self.forfeits:
+            game.comment = self._forfeit_words()
+        return game
+
+    def __repr__(self) -> str:
+        return f"<PlayedGame: {self.x} against {self.o}. {self._outcome_words()}>"
+
+    def _conduct_of(self, name: str) -> Conduct:
+        return self._conduct[PLAYERS.index("X" if name == self.x else "O")]
+
+    def _position_after(self, count: int) -> Position:
+        return after_all(Position(self.level, rules=self.rules), self.moves[:count])
+
+    def _outcome_words(self) -> str:
+        if self.result is None:
+            return "Both forfeited"
+        if any(conduct.fault for conduct in self._conduct):
+            return f"{self.winner} won by forfeit"
+        length = counted(len(self.moves), "move")
+        return f"{self.winner} won in {length}" if self.winner else f"Drawn in {length}"
+
+    def _forfeit_words(self) -> str:
+        return " ".join(f"{each.player} forfeited. {each.reason}" for each in self.forfeits)
+
+    def _sheet(self) -> Sheet:
+        return Sheet(
+            f"{self.x} (X) against {self.o} (O)",
+            f"{self._outcome_words()}.",
+            figures=position_figure("The end", self.position),
+            notes=list(filter(None, [self._forfeit_words()])),
+        )

@@ -1,0 +1,128 @@
+"""Playing one game. The referee holds the true position, and believes no agent."""
+
+import random
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from ..core.position import Position
+from ..core.vocabulary import OPPONENT, PLAYERS, Path
+from .entering.entrants import Entrant
+from .faults import Fault
+from .hosting.host import Host
+from .hosting.performer import PRINTED_KEPT, Reply
+from .hosting.pool import Event, HostPool, pool_for
+from .played import Conduct, PlayedGame
+from .settings import Settings
+
+
+class Fixture(NamedTuple):
+    """A game that is yet to be played."""
+
+    x: Entrant
+    o: Entrant
+    number: int
+
+
+class Seat:
+    """One agent, for the length of one game. Use it in a `with` block."""
+
+    def __init__(self, pool: HostPool, entrant: Entrant, settings: Settings, seed: str) -> None:
+        self.conduct = Conduct()
+        self._pool, self._entrant, self._settings, self._seed = pool, entrant, settings, seed
+        self._lease = ExitStack()
+        self._host: Host | None = None
+        self._moves_told = 0
+
+    def __enter__(self) -> "Seat":
+        try:
+            if self._entrant.problem:
+                raise Fault("import", self._entrant.problem)
+            self._sit()
+        except Fault as fault:
+            self._forfeit(fault)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._lease.__exit__(*error)  # type: ignore[arg-type]
+
+    def answer(self, position: Position, moves: list[Path]) -> Path | None:
+        """Return the move to play after `moves`; or None, having noted the forfeit."""
+        try:
+            return self._checked_move(position, moves)
+        except Fault as fault:
+            if fault.kind != "timeout" or self._settings.on_timeout == "forfeit":
+                self._forfeit(fault)
+                return None
+        self.conduct = self.conduct._replace(overruns=self.conduct.overruns + 1)
+        return random.Random(f"{self._seed}/{len(moves)}").choice(position.legal_moves)
+
+    def _sit(self) -> Host:
+        with ExitStack() as lease:
+            host = lease.enter_context(self._pool.host(self._entrant))
+            host.begin(self._seed)
+            self._lease = lease.pop_all()
+        self._host, self._moves_told = host, 0
+        return host
+
+    def _checked_move(self, position: Position, moves: list[Path]) -> Path:
+        host = self._host or self._sit()
+        new_moves, self._moves_told = moves[self._moves_told :], len(moves)
+        try:
+            reply = host.move(new_moves)
+        except Fault as fault:
+            if fault.kind == "timeout":
+                self._note(Reply(None, self._settings.move_limit), len(moves))
+            self._host = None  # if the game goes on, a fresh copy takes over
+            self._lease.close()
+            raise
+        self._note(reply, len(moves))
+        if reply.fault:
+            raise Fault(*reply.fault)
+        if reply.seconds > self._settings.move_limit:
+            raise Fault("timeout", "It answered after its time was up.")
+        if reply.move is None or reply.move not in position.legal_moves:
+            raise Fault("illegal", f"It chose {reply.move}, which is illegal.")
+        return reply.move
+
+    def _note(self, reply: Reply, moves_played: int) -> None:
+        conduct = self.conduct
+        if reply.seconds > conduct.slowest_seconds:
+            conduct = conduct._replace(slowest_seconds=reply.seconds, slowest_move=moves_played)
+        if reply.printed:
+            conduct = conduct._replace(printed=(conduct.printed + reply.printed)[-PRINTED_KEPT:])
+        if reply.borrowed and not self._entrant.is_ours:
+            conduct = conduct._replace(borrowed=tuple(sorted({*conduct.borrowed, *reply.borrowed})))
+        self.conduct = conduct
+
+    def _forfeit(self, fault: Fault) -> None:
+        lead = {
+            "import": "It could not be loaded. ",
+            "timeout": f"A move may take {self._settings.move_seconds:g} s. ",
+        }
+        reason = lead.get(fault.kind, "") + fault.reason
+        self.conduct = self.conduct._replace(fault=(fault.kind, reason))
+
+
+def play(event: Event, fixture: Fixture) -> PlayedGame:
+    """Play a game to its end, or to a forfeit."""
+    settings = event.settings
+    position = settings.opening(fixture.number)
+    moves = list(position._moves())
+    # By names, so that a game depends neither on the worker nor on who else has entered.
+    seed = ascii((settings.seed, fixture.x.name, fixture.o.name, fixture.number))
+    with (
+        pool_for(event) as pool,
+        Seat(pool, fixture.x, settings, seed + "X") as x,
+        Seat(pool, fixture.o, settings, seed + "O") as o,
+    ):
+        while not (position.is_over or x.conduct.fault or o.conduct.fault):
+            if move := (x if position.turn == "X" else o).answer(position, moves):
+                position = position.after(move)
+                moves.append(move)
+    conduct = (x.conduct, o.conduct)
+    failed = [side for side, each in zip(PLAYERS, conduct, strict=True) if each.fault]
+    result = OPPONENT[failed[0]] if len(failed) == 1 else position.result
+    names = fixture.x.name, fixture.o.name
+    return PlayedGame(
+        *names, fixture.number, tuple(moves), result, settings.level, settings.rules, conduct
+    )

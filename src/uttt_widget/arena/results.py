@@ -1,0 +1,129 @@
+"""`Results`: all that a tournament found."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ..core.errors import check_choice
+from ..core.showable import ShownAsSheet
+from ..files import FileName, write_atomically
+from ..sheets.parts import Sheet, Table
+from ..sheets.wording import counted, shortened
+from .exports import csv_bytes, file_names
+from .feedback import Feedback, borrowed_words
+from .ledger import Roster, open_existing
+from .played import PlayedGame
+from .schedule import pairings
+from .standings import cross_table_of, standings_of
+
+
+class Results(ShownAsSheet):
+    """What `tournament` returns.
+
+    standings    a `Standing` for each player, best first
+    cross_table  `cross_table[a][b]` is the points that a took from b
+    games        every `PlayedGame`. `Board(results.games[0])` opens one
+    seed         the seed that plays it all again
+    notes        what a teacher should know, such as which files were not submissions
+    """
+
+    def __init__(self, roster: Roster, games: Iterable[PlayedGame], seed: int) -> None:
+        self.games = list(games)
+        self.seed = seed
+        self.notes = list(roster.notes)
+        self._roster = roster
+        self._games_of: dict[str, list[PlayedGame]] = {name: [] for name in roster.hashes}
+        for game in self.games:
+            self._games_of[game.x].append(game)
+            self._games_of[game.o].append(game)
+        self.standings = standings_of(self._games_of, self.games)
+        self.cross_table = cross_table_of(self._games_of, self.standings)
+
+    @classmethod
+    def load(cls, path: FileName) -> Results:
+        """Return the latest run in a results file, finished or not. No agent is run."""
+        ledger = open_existing(path)
+        roster, settings = ledger.roster, ledger.settings
+        if roster is None or settings is None:
+            raise ValueError(f"{Path(path).name} holds no games yet")
+        names = [name for name in roster.hashes if name not in roster.references]
+        keys = list(map(roster.key, pairings(names, roster.references, roster.games, settings.seed)))
+        games = [ledger.games[key] for key in keys if key in ledger.games]
+        if len(games) < len(keys):
+            note = f"Unfinished: {len(games):,} of {len(keys):,} games. Run it again to go on."
+            roster = roster._replace(notes=[note, *roster.notes])
+        return cls(roster, games, settings.seed)
+
+    def feedback(self, name: str) -> Feedback:
+        """Return one player's page: its results, its forfeits, and what was skipped."""
+        for standing in self.standings:
+            if standing.name == name:
+                skipped = tuple(self._roster.skipped.get(name, ()))
+                return Feedback(standing, tuple(self._games_of[name]), skipped)
+        nearest = difflib.get_close_matches(str(name), self._games_of, n=3, cutoff=0)
+        raise ValueError(f"No player is called {name!r}. The nearest are: {', '.join(nearest)}")
+
+    def save_feedback(self, folder: FileName) -> list[Path]:
+        """Write a web page for each player but the references, and return the paths."""
+        target = Path(folder).expanduser()
+        target.mkdir(parents=True, exist_ok=True)
+        names = [name for name in self._games_of if name not in self._roster.references]
+        paths = {name: target / f"{stem}.html" for name, stem in file_names(names).items()}
+        for name, path in paths.items():
+            write_atomically(path, self.feedback(name).to_html().encode(errors="replace"))
+        return list(paths.values())
+
+    def rows(self) -> list[dict[str, Any]]:
+        """Return a dict for each player, best first: `pandas.DataFrame(results.rows())`."""
+        pages = [self.feedback(standing.name) for standing in self.standings]
+        return [
+            page.standing._asdict()
+            | {"first_forfeit": _first_reason(page), "borrowed": ", ".join(page.borrowed)}
+            for page in pages
+        ]
+
+    def game_rows(self) -> list[dict[str, Any]]:
+        """Return a dict for each game, in the order of `games`."""
+        return [
+            {"x": game.x, "o": game.o, "number": game.number, "result": game.result}
+            | {"winner": game.winner, "moves": len(game.moves)}
+            | {"forfeit": next((each.fault[0] for each in game._conduct if each.fault), None)}
+            for game in self.games
+        ]
+
+    def to_csv(self, path: FileName, *, delimiter: str = ",") -> None:
+        """Write `rows()` for a grade book. Use ";" where Excel writes a half as 0,5."""
+        check_choice("delimiter", delimiter, (",", ";", "\t"))
+        write_atomically(path, csv_bytes(self.rows(), delimiter))
+
+    def __repr__(self) -> str:
+        return f"<Results of {self._size_words()}>"
+
+    def _size_words(self) -> str:
+        return f"{counted(len(self.games), 'game')} among {len(self.standings)} players"
+
+    def _sheet(self) -> Sheet:
+        pages = [self.feedback(standing.name) for standing in self.standings]
+        remarks = [[page.standing.name, remark] for page in pages for remark in _remarks(page)]
+        tables = [self.standings._table()]
+        if remarks:
+            caption = "results.feedback(name) has the whole of each."
+            tables.append(Table("To look at", ["Player", "What"], remarks, caption=caption))
+        sentence = f"{self._size_words()}, with seed {self.seed}."
+        return Sheet("Tournament", sentence, tables=tables, notes=self.notes)
+
+
+def _first_reason(page: Feedback) -> str:
+    return next((each.fault[1] for each in page._conduct() if each.fault), "")
+
+
+def _remarks(page: Feedback) -> list[str]:
+    remarks = [
+        shortened(_first_reason(page), 160),
+        borrowed_words(page.borrowed) if page.borrowed else "",
+        f"Loaded with {counted(len(page.skipped), 'part')} skipped." if page.skipped else "",
+    ]
+    return list(filter(None, remarks))
