@@ -3,6 +3,13 @@
 from typing import TYPE_CHECKING
 
 from . import agents, search
+from .arena.checks.agent import check_agent
+from .arena.checks.agent_report import AgentReport
+from .arena.checks.search import check_search
+from .arena.checks.search_report import SearchReport
+from .arena.played import PlayedGame
+from .arena.results import Results
+from .arena.running import tournament
 from .core.errors import IllegalMoveError, NotationError
 from .core.grid import Grid
 from .core.lines import LINES
@@ -23,6 +30,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "LINES",
+    "AgentReport",
     "Analysis",
     "Board",
     "Call",
@@ -31,14 +39,19 @@ __all__ = [
     "IllegalMoveError",
     "NoResultError",
     "NotationError",
+    "PlayedGame",
     "Position",
+    "Results",
     "Review",
     "Rules",
+    "SearchReport",
     "Step",
     "Trace",
     "TurningPoint",
     "agents",
     "analyze",
+    "check_agent",
+    "check_search",
     "empty_grid",
     "review",
     "save_blank_board",
@@ -46,6 +59,7 @@ __all__ = [
     "sends_to",
     "solve",
     "to_svg",
+    "tournament",
     "trace",
     "winner",
 ]

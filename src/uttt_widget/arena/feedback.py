@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
+from ..core.position import Position
 from ..core.showable import ShownAsSheet
 from ..display.figures import position_figure
 from ..sheets.parts import Figure, Sheet, Table
@@ -89,8 +90,10 @@ def forfeit_tables(forfeits: Sequence[Forfeit]) -> list[Table]:
     """Return each distinct reason once, with a position to try it on."""
     counts = Counter(each.reason for each in forfeits)
     rows = [
-        [str(number), str(counts[each.reason]), each.reason + position_words(each)]
-        for number, each in enumerate(_distinct(forfeits)[:MOST_REASONS], start=1)
+        [str(number), str(counts[reason]), reason + position_words(kind, position)]
+        for number, (_, kind, reason, position) in enumerate(
+            _distinct(forfeits)[:MOST_REASONS], start=1
+        )
     ]
     rest = len(counts) - len(rows)
     caption = f"And {counted(rest, 'more reason')}." if rest else ""
@@ -107,11 +110,11 @@ def forfeit_figures(forfeits: Sequence[Forfeit]) -> list[Figure]:
     ]
 
 
-def position_words(forfeit: Forfeit) -> str:
+def position_words(kind: str, position: Position) -> str:
     """Return a line of code that makes the position."""
-    if forfeit.kind == "import" or forfeit.position.level > 1:
+    if kind == "import" or position.level > 1:
         return ""
-    return f'\nPosition.from_text("{forfeit.position.to_text()}")'
+    return f'\nPosition.from_text("{position.to_text()}")'
 
 
 def skipped_tables(skipped: Sequence[str]) -> list[Table]:

@@ -50,7 +50,9 @@ class Results(ShownAsSheet):
         if roster is None or settings is None:
             raise ValueError(f"{Path(path).name} holds no games yet")
         names = [name for name in roster.hashes if name not in roster.references]
-        keys = list(map(roster.key, pairings(names, roster.references, roster.games, settings.seed)))
+        keys = list(
+            map(roster.key, pairings(names, roster.references, roster.games, settings.seed))
+        )
         games = [ledger.games[key] for key in keys if key in ledger.games]
         if len(games) < len(keys):
             note = f"Unfinished: {len(games):,} of {len(keys):,} games. Run it again to go on."

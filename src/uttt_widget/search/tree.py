@@ -73,7 +73,7 @@ class Tree:
         if path not in self.legal_moves:
             moves = f"The moves are {self.legal_moves}" if self.legal_moves else "This is a leaf"
             raise IllegalMoveError(f"There is no move {reprlib.repr(move)}. {moves}")
-        child = object.__new__(Tree)
+        child = object.__new__(type(self))
         child._branches = self._branches[path[0]]
         child._names, child._range = self._names, self._range
         child._path = self._path + path

@@ -9,6 +9,7 @@ import anywidget
 import traitlets
 from IPython.display import display
 
+from ..arena.played import PlayedGame
 from ..core.notation import PathLike
 from ..core.position import Position, after_all
 from ..core.vocabulary import Path
@@ -58,7 +59,7 @@ class Board(anywidget.AnyWidget):
 
     def __init__(
         self,
-        game: Game | Position | None = None,
+        game: Game | Position | PlayedGame | None = None,
         *,
         overlays: Any = ("send-target",),
         time_limit: float | None = 60,

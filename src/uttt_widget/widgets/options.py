@@ -8,6 +8,7 @@ from typing import Any
 
 import traitlets
 
+from ..arena.played import PlayedGame
 from ..core.errors import check_level
 from ..core.position import Position
 from ..core.vocabulary import MAX_DRAWN_LEVEL
@@ -25,6 +26,8 @@ def game_for(game: object, options: dict[str, Any]) -> Game:
         if name not in _GAME_OPTIONS:
             choices = ", ".join(_GAME_OPTIONS + _BOARD_OPTIONS)
             raise TypeError(f"Board has no option {name!r}. It takes: {choices}")
+    if isinstance(game, PlayedGame):
+        game = game.to_game()
     if game is None:
         check_level(options.get("level", 1), MAX_DRAWN_LEVEL, "A Board shows")
         game = Game(**options)

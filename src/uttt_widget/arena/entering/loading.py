@@ -80,7 +80,7 @@ class Loader:
         if not is_python(cell):
             if cell_magic(cell)[0] not in ("%%writefile", "%%file"):
                 self.skipped.append(f"Skipped {cell.name}: it is a {cell_magic(cell)[0]} cell.")
-            return
+            return None
         lines = cell.text.split("\n")
         filename = str(self._folder / cell.name)
         remember_source(filename, lines)

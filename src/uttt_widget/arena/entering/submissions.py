@@ -30,7 +30,9 @@ class Submission:
 
     def digest(self) -> str:
         """Return a hash of the whole."""
-        parts = [(name, hashlib.sha256(self.files[name]).hexdigest()) for name in sorted(self.files)]
+        parts = [
+            (name, hashlib.sha256(self.files[name]).hexdigest()) for name in sorted(self.files)
+        ]
         return hashlib.sha256(ascii((parts, self.function, self.problem)).encode()).hexdigest()
 
 

@@ -64,7 +64,9 @@ class _Tail(io.RawIOBase):
 class Performer:
     """Holds one agent. Call it only inside its `surroundings`."""
 
-    def __init__(self, entrant: Entrant, settings: Settings, folder: Folder, is_alone: bool) -> None:
+    def __init__(
+        self, entrant: Entrant, settings: Settings, folder: Folder, is_alone: bool
+    ) -> None:
         self._is_alone = is_alone  # in a process of its own, where nobody can press Interrupt
         self._entrant, self._settings, self._folder = entrant, settings, folder
         self._tail = _Tail()

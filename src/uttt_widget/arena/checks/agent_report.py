@@ -1,0 +1,134 @@
+"""What `check_agent` found."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from ...core.position import Position
+from ...core.showable import ShownAsSheet
+from ...display.figures import position_figure
+from ...sheets.parts import Sheet, Table
+from ...sheets.wording import counted
+from ..faults import Kind
+from ..feedback import (
+    MOST_FIGURES,
+    MOST_REASONS,
+    borrowed_words,
+    position_words,
+    printed_tables,
+    seconds_words,
+    skipped_tables,
+)
+from ..played import Conduct, PlayedGame
+from ..standings import record_words
+
+
+class Problem(NamedTuple):
+    """One failure: in which situation, of what kind, why, and in what position."""
+
+    situation: str
+    kind: Kind
+    reason: str
+    position: Position
+
+
+@dataclass(frozen=True, repr=False)
+class AgentReport(ShownAsSheet):
+    """True if the agent passed, so `assert check_agent(agent)` works."""
+
+    name: str
+    problems: list[Problem]
+    games: list[PlayedGame]  # against Easy, Medium and Hard
+    slowest_seconds: float
+    slowest_position: Position | None
+    skipped: list[str]
+    borrowed: list[str]
+    _situations: list[str]
+    _conduct: list[Conduct]
+    _notes: list[str]
+
+    @property
+    def passed(self) -> bool:
+        """Whether it always gave a legal move in time. Its strength does not count."""
+        return not self.problems
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """Its share of the points against "easy", "medium" and "hard"."""
+        return {name: sum(points) / len(points) for name, points in self._points().items()}
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the report as plain data, which `json.dumps` takes."""
+        slowest = self.slowest_position
+        return {
+            "name": self.name,
+            "passed": self.passed,
+            "problems": [e._asdict() | {"position": e.position.to_text()} for e in self.problems],
+            "scores": self.scores,
+            "games": len(self.games),
+            "slowest_seconds": self.slowest_seconds,
+            "slowest_position": slowest and slowest.to_text(),
+            "skipped": self.skipped,
+            "borrowed": self.borrowed,
+        }
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        first = f": {self.problems[0].reason}" if self.problems else ""
+        return f"<AgentReport: {self.name} {'passed' if self.passed else 'failed'}{first}>"
+
+    def _points(self) -> dict[str, list[float]]:
+        points: dict[str, list[float]] = {}
+        for game in self.games:
+            opponent = game.o if game.x == self.name else game.x
+            points.setdefault(opponent.lower().strip(), []).append(game.points(self.name))
+        return points
+
+    def _sheet(self) -> Sheet:
+        by_reason: dict[str, list[Problem]] = {}
+        for problem in self.problems:
+            by_reason.setdefault(problem.reason, []).append(problem)
+        groups = list(by_reason.values())[:MOST_REASONS]
+        figures = [
+            figure
+            for number, (first, *_) in enumerate(groups[:MOST_FIGURES], start=1)
+            for figure in position_figure(f"Problem {number}", first.position)
+            if first.kind != "import"
+        ]
+        notes = [*self._notes, *([borrowed_words(self.borrowed)] if self.borrowed else [])]
+        if self.slowest_position:
+            notes.insert(0, f"Its slowest move took {seconds_words(self.slowest_seconds)}.")
+        tables = [*_problem_tables(groups), *self._score_tables(), *skipped_tables(self.skipped)]
+        tables += printed_tables(self._conduct)
+        sentence, is_error = self._sentence(), not self.passed
+        return Sheet(self.name, sentence, (), None, tables, figures, "", notes, is_error)
+
+    def _sentence(self) -> str:
+        tried = counted(len(self._situations), "awkward position")
+        if self.passed:
+            games = f", and all through {counted(len(self.games), 'game')}" if self.games else ""
+            return f"Passed. It gave a legal move in time in {tried}{games}."
+        if not self._situations:
+            return "Not yet. It would forfeit every game."
+        failed = sum(problem.situation in self._situations for problem in self.problems)
+        places = [f"{failed} of {tried}"] if failed else []
+        if forfeits := len(self.problems) - failed:
+            places.append(f"{forfeits} of {counted(len(self.games), 'game')}")
+        return f"Not yet. It failed in {', and in '.join(places)}."
+
+    def _score_tables(self) -> list[Table]:
+        rows = [
+            [name.title(), f"{self.scores[name]:.0%}", record_words(*map(p.count, (1, 0.5, 0)))]
+            for name, p in self._points().items()
+        ]
+        return [Table("Games", ["Against", "Score", "Won-drawn-lost"], rows)] if rows else []
+
+
+def _problem_tables(groups: list[list[Problem]]) -> list[Table]:
+    rows = []
+    for number, (first, *others) in enumerate(groups, start=1):
+        more = f" (and {counted(len(others), 'more time')})" if others else ""
+        lead = "" if first.kind == "import" else f"In {first.situation}{more}:\n"
+        rows.append([str(number), lead + first.reason + position_words(first.kind, first.position)])
+    return [Table("Problems", ["", "What happened"], rows)] if rows else []

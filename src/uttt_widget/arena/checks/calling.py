@@ -1,0 +1,104 @@
+"""Calling a student's search, whatever its parameters are named."""
+
+import inspect
+import re
+import reprlib
+from collections.abc import Callable
+from math import inf
+from typing import Any
+
+from ...game.players import display_name
+from ...printing import Transcript, printing_to
+from ...search import evaluate
+from ...search.vocabulary import State
+from ...tracing.turns import BOUND_NAMES, number_in
+from ..faults import Fault, fault_from
+from ..time_limit import call_within
+
+DEPTH = 20  # deeper than any tree that is tried
+SECONDS = 2
+
+_ALPHAS, _BETAS = zip(*BOUND_NAMES, strict=True)
+_DEPTH = re.compile(r"depth|^(d|n|limit|ply|plies|levels?|remaining|horizon)$")
+
+
+class Search:
+    """A student's function, as a function of the position alone."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        if not callable(function) or isinstance(function, type):
+            raise TypeError(
+                f"check_search takes a function, not {reprlib.repr(function)}. "
+                "Pass its name with no brackets, as in check_search(minimax)"
+            )
+        self.name = display_name(function)
+        self._function = function
+        parameters = list(inspect.signature(function).parameters.values())
+        if not parameters:
+            raise TypeError(f"{self.name} must take a position")
+        self._parameters = [each for each in parameters[1:] if _must_be_given(each)]
+        for each in self._parameters:
+            if _filler(each.name) is None:
+                raise TypeError(
+                    f"check_search does not know what to pass as {each.name}. Wrap your function, "
+                    f"as in check_search(lambda position: {self.name}(position, ...))"
+                )
+        names = {each.name for each in parameters}
+        is_named = bool(re.search(r"alpha.?beta|prun", self.name, re.IGNORECASE))
+        self.claims_to_prune = is_named or any(set(pair) <= names for pair in BOUND_NAMES)
+
+    @property
+    def sides(self) -> str:
+        """Who may move at the root: `max_value` is only ever called for X."""
+        half = re.match(r"(max|min)_?val", self.name, re.IGNORECASE)
+        return {"max": "X", "min": "O"}[half[1].lower()] if half else "XO"
+
+    def __call__(self, state: State) -> float:
+        """Return the number that it gives, or raise a Fault."""
+        options = {each.name: _filler(each.name)(state) for each in self._parameters}  # type: ignore[misc]
+        try:
+            with printing_to(Transcript(), echo=False):
+                answer = call_within(SECONDS, lambda: self._function(state, **options))
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            raise fault_from(error) from error
+        number = number_in(answer)
+        if number is None:
+            hint = "Is a return missing?" if answer is None else "Check the one that gives a value."
+            raise Fault("illegal", f"It returned {reprlib.repr(answer)}, not a number. {hint}")
+        return number
+
+
+def _must_be_given(parameter: inspect.Parameter) -> bool:
+    """A default may stand, unless it limits the depth or assumes who is to move."""
+    if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+        return False
+    if parameter.default is parameter.empty:
+        return True
+    if _DEPTH.search(parameter.name.lower()):
+        return parameter.default not in (0, None)  # from 0, it counts up
+    return _side_filler(parameter.name.lower()) is not None and parameter.default is not None
+
+
+def _filler(name: str) -> Callable[[State], object] | None:
+    name = name.lower()
+    if _DEPTH.search(name):
+        return lambda state: DEPTH
+    if name in _ALPHAS or name in _BETAS:
+        return lambda state: -inf if name in _ALPHAS else inf
+    if name.startswith(("eval", "heuristic")):
+        return lambda state: evaluate
+    return _side_filler(name)
+
+
+def _side_filler(name: str) -> Callable[[State], object] | None:
+    if re.search(r"maximi|^is_?max|^max_?(player|turn|node)|^is_?x", name):
+        return lambda state: state.turn == "X"
+    if re.search(r"minimi|^is_?min", name):
+        return lambda state: state.turn == "O"
+    if name in ("player", "turn", "side", "me"):
+        return lambda state: state.turn
+    if name in ("color", "colour", "sign"):
+        return lambda state: 1 if state.turn == "X" else -1
+    return None

@@ -1,0 +1,86 @@
+"""Trees to try a search on, as nested lists, and ways to make a failing one smaller."""
+
+import random
+from collections.abc import Callable, Iterator
+from itertools import count
+from typing import Any
+
+Nested = Any  # a number, or a list of Nested
+
+LEAVES = (3, -2, 7)
+
+
+def size(tree: Nested) -> int:
+    """Return the number of nodes."""
+    return 1 + sum(map(size, tree)) if isinstance(tree, list) else 1
+
+
+def with_leaves(tree: Nested, change: Callable[[Any], Any]) -> Nested:
+    """Return the same shape, with each leaf changed, from the left."""
+    return [with_leaves(each, change) for each in tree] if isinstance(tree, list) else change(tree)
+
+
+def mirrored(tree: Nested) -> Nested:
+    """Return the tree from right to left."""
+    return [mirrored(each) for each in reversed(tree)] if isinstance(tree, list) else tree
+
+
+def all_trees(nodes: int) -> Iterator[Nested]:
+    """Yield every tree of this size whose leaves are in LEAVES."""
+    yield from LEAVES if nodes == 1 else _all_rows(nodes - 1)
+
+
+def _all_rows(nodes: int) -> Iterator[list[Nested]]:
+    if nodes == 0:
+        yield []
+    for first_size in range(1, nodes + 1):
+        for first in all_trees(first_size):
+            yield from ([first, *rest] for rest in _all_rows(nodes - first_size))
+
+
+def random_trees(how_many: int, *, with_ties: bool) -> list[Nested]:
+    """Return trees up to five moves deep, smallest first. They are the same every time."""
+    dice = random.Random(with_ties)
+
+    def shape(depth: int) -> Nested:
+        if depth == 0 or (depth < 4 and dice.random() < 0.2):
+            return 0
+        return [shape(depth - 1) for _ in range(dice.choice((1, 2, 2, 2, 3)))]
+
+    def fill(tree: Nested) -> Nested:
+        if with_ties:
+            return with_leaves(tree, lambda _: dice.randint(-4, 4))
+        values = iter(dice.sample(range(-size(tree), size(tree)), size(tree)))
+        return with_leaves(tree, lambda _: next(values))
+
+    return sorted((fill(shape(2 + number % 4)) for number in range(how_many)), key=size)
+
+
+def shrink(tree: Nested, fails: Callable[[Nested], bool]) -> Nested:
+    """Cut a failing tree down until no one cut leaves it failing."""
+    while (smaller := next(filter(fails, _cuts(tree)), None)) is not None:
+        tree = smaller
+    return tree
+
+
+def renumbered(tree: Nested) -> Nested:
+    """Return the tree with leaves 1, 2, 3 and so on, in the same order of size."""
+    leaves: list[float] = []
+    with_leaves(tree, leaves.append)
+    return with_leaves(tree, dict(zip(sorted(set(leaves)), count(1), strict=False)).get)
+
+
+def _cuts(tree: Nested) -> Iterator[Nested]:
+    """Yield the tree with one node replaced by a descendant, or with one branch gone."""
+    if isinstance(tree, list):
+        yield from _descendants(tree)
+        for index, child in enumerate(tree):
+            if len(tree) > 1:
+                yield tree[:index] + tree[index + 1 :]
+            yield from ([*tree[:index], cut, *tree[index + 1 :]] for cut in _cuts(child))
+
+
+def _descendants(tree: Nested) -> Iterator[Nested]:
+    for child in tree if isinstance(tree, list) else ():
+        yield from _descendants(child)
+        yield child
