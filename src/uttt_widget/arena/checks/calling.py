@@ -36,9 +36,11 @@ class Search:
         parameters = list(inspect.signature(function).parameters.values())
         if not parameters:
             raise TypeError(f"{self.name} must take a position")
-        self._parameters = [each for each in parameters[1:] if _must_be_given(each)]
-        for each in self._parameters:
-            if _filler(each.name) is None:
+        self._fillers = {}
+        for each in filter(_must_be_given, parameters[1:]):
+            if filler := _filler(each.name):
+                self._fillers[each.name] = filler
+            else:
                 raise TypeError(
                     f"check_search does not know what to pass as {each.name}. Wrap your function, "
                     f"as in check_search(lambda position: {self.name}(position, ...))"
@@ -55,7 +57,7 @@ class Search:
 
     def __call__(self, state: State) -> float:
         """Return the number that it gives, or raise a Fault."""
-        options = {each.name: _filler(each.name)(state) for each in self._parameters}  # type: ignore[misc]
+        options = {name: filler(state) for name, filler in self._fillers.items()}
         try:
             with printing_to(Transcript(), echo=False):
                 answer = call_within(SECONDS, lambda: self._function(state, **options))

@@ -8,7 +8,6 @@ from typing import Any
 from ...core.errors import lists_its_keywords
 from ...core.vocabulary import PLAYERS, Path, Player
 from ...search import Tree
-from ...sheets.wording import counted
 from .calling import Search
 from .endgames import check_on_positions, needs_positions
 from .search_report import SearchReport
@@ -112,8 +111,8 @@ def _pruning_report(habits: Habits, must_prune: bool, notes: list[str]) -> Searc
     extra = needless(*failure)
     values = ", ".join(f"{_subtree(failure[0], path):g}" for path in sorted(extra))
     problem = (
-        f"Its values are right, but here it reads {counted(len(extra), 'leaf', 'leaves')} that "
-        f"alpha-beta would skip: {values}. Are α and β both updated, passed down, and compared?"
+        f"Its values are right, but here it reads what alpha-beta would skip: {values}. "
+        "Are α and β both updated, passed down, and compared?"
     )
     tree = Tree(failure[0], turn=failure[1])
     return SearchReport(name, True, False, problem, tree, notes=notes, _needless=frozenset(extra))

@@ -34,7 +34,7 @@ class SearchReport(ShownAsSheet):
     def to_dict(self) -> dict[str, Any]:
         """Return the report as plain data, which `json.dumps` takes."""
         shown = {name: value for name, value in vars(self).items() if not name.startswith("_")}
-        return shown | {"passed": self.passed, "tree": self._tree_code()}
+        return shown | {"passed": self.passed, "tree": self._tree_code() or None}
 
     def __bool__(self) -> bool:
         return self.passed
@@ -43,10 +43,10 @@ class SearchReport(ShownAsSheet):
         outcome = "passed" if self.passed else f"failed on {self._tree_code()}: {self.problem}"
         return f"<SearchReport: {self.name} {outcome}>"
 
-    def _tree_code(self) -> str | None:
+    def _tree_code(self) -> str:
         if isinstance(self.tree, Position):
             return f'Position.from_text("{self.tree.to_text()}")'
-        return self.tree and f"search.{self.tree!r}"
+        return "" if self.tree is None else f"search.{self.tree!r}"
 
     def _sheet(self) -> Sheet:
         if self.tree is None:
@@ -61,7 +61,7 @@ class SearchReport(ShownAsSheet):
             f"Not yet. {self.problem}",
             nodes=textbook_nodes(self.tree, captions) if isinstance(self.tree, Tree) else (),
             figures=position_figure("The position", self.tree),
-            tables=[Table("Give this to trace(), to step through it", [], [[self._tree_code()]])],  # type: ignore[list-item]
+            tables=[Table("Give this to trace(), to step through it", [], [[self._tree_code()]])],
             notes=self.notes,
             is_error=True,
         )

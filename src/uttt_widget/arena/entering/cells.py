@@ -71,7 +71,8 @@ def parse(cell: Cell) -> tuple[list[ast.stmt], list[int]]:
 
     A line is taken for a magic only once Python has refused it, so `% 3` on a continued line stays.
     """
-    lines, magics = cell.text.split("\n"), []
+    lines = cell.text.split("\n")
+    magics: list[int] = []
     while True:
         try:
             return ast.parse("\n".join(lines), cell.name).body, magics

@@ -80,14 +80,15 @@ class Loader:
         if not is_python(cell):
             if cell_magic(cell)[0] not in ("%%writefile", "%%file"):
                 self.skipped.append(f"Skipped {cell.name}: it is a {cell_magic(cell)[0]} cell.")
-            return None
+            return
         lines = cell.text.split("\n")
         filename = str(self._folder / cell.name)
         remember_source(filename, lines)
         try:
             statements, magics = parse(cell)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            return self._refuse_cell(cell, error)
+            self._refuse_cell(cell, error)
+            return
         for line in magics:
             self.skipped.append(f"Skipped {_quote(cell, line)}: only IPython can run it.")
         for node in statements:

@@ -89,5 +89,5 @@ def _look_up(module: str, name: str) -> Any:
     return getattr(importlib.import_module(module), name)
 
 
-def _cached(function: Callable[..., Any], options: dict[str, Any]) -> Callable[..., Any]:
+def _cached(function: Callable[..., Any], options: dict[str, Any]) -> Any:
     return functools.lru_cache(**options)(function)

@@ -91,7 +91,8 @@ def _is_clutter(name: str) -> bool:
 
 
 def _gather(members: Iterator[Member], function: str) -> Submission:
-    files, total = {}, 0
+    files: dict[str, bytes] = {}
+    total = 0
     for name, size, read in members:
         total += size
         if total > MOST_MB * 10**6 or len(files) == MOST_FILES:
