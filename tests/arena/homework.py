@@ -1,0 +1,76 @@
+"""Submissions as students hand them in."""
+
+import json
+
+import psutil
+
+FIRST = "def agent(position):\n    return position.legal_moves[0]\n"
+RANDOM = (
+    "from random import choice\ndef agent(position):\n    return choice(position.legal_moves)\n"
+)
+
+
+def doing(statement):
+    return f"import os, sys, time\ndef agent(position):\n    {statement}\n"
+
+
+# For each: the file, the kind of forfeit, and words that the reason must hold.
+BROKEN = {
+    "spins": (doing("while True: pass"), "timeout", "at line 3: while True: pass"),
+    "sleeps": (doing("time.sleep(999)"), "timeout", "time.sleep(999)"),
+    "swallows": (
+        doing("while True:\n        try: time.sleep(9)\n        except BaseException: pass"),
+        "timeout",
+        "still running",
+    ),
+    "raises": (doing("return 1 / 0"), "error", "ZeroDivisionError: division by zero"),
+    "recurses": (doing("return agent(position)"), "error", "base case"),
+    "exits": (doing("sys.exit(3)"), "exit", "exit()"),
+    "dies": (doing("os._exit(7)"), "exit", "exit code 7"),
+    "crashes": (doing("os.abort()"), "exit", "SIGABRT"),
+    "hoards": (doing("kept = b'x' * 250_000_000; time.sleep(9)"), "memory", "200 MB"),
+    "overreaches": (doing("return [0] * 2**60"), "memory", "out of memory"),
+    "asks": (doing("return input('Move? ')"), "input", "nobody is there"),
+    "forgets": (doing("position.legal_moves[0]"), "illegal", "returned None"),
+    "cheats": (doing("return position.last_move"), "illegal", "which is illegal"),
+    "lacks a module": ("import no_such_module\n" + FIRST, "import", "no_such_module"),
+    "mistypes": ("def agent(position)\n    pass", "import", "SyntaxError at line 1"),
+    "misnames": (FIRST.replace("agent", "my_agent"), "import", "It defines my_agent"),
+    "never loads": (FIRST + "while True: pass", "import", "line 3 (while True: pass)"),
+    "quits at once": ("import os; os._exit(0)", "import", "exit code 0"),
+}
+
+
+def notebook(*sources):
+    cells = [{"cell_type": "code", "source": text.splitlines(keepends=True)} for text in sources]
+    return json.dumps({"cells": cells, "nbformat": 4})
+
+
+def hand_in(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def agent_processes(parent=None):
+    found = []
+    for child in psutil.Process(parent).children(recursive=True):
+        try:
+            found += [child] * any("arena.hosting" in word for word in child.cmdline())
+        except psutil.Error:
+            continue
+    return found
+
+
+def all_end(processes):
+    """A killed process that nobody has reaped counts as ended."""
+    _, alive = psutil.wait_procs([each for each in processes if _runs(each)], timeout=5)
+    return not any(map(_runs, alive))
+
+
+def _runs(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False

@@ -1,0 +1,130 @@
+"""Loading what students hand in."""
+
+import io
+import zipfile
+
+import pytest
+
+from uttt_widget import check_agent, tournament
+
+from .homework import FIRST, hand_in, notebook
+
+
+def check(path, **options):
+    return check_agent(path, games=0, level=0, move_seconds=5, progress=False, **options)
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+def test_a_folder_as_a_course_site_makes_it(tmp_path):
+    helped = "from helpers import pick\ndef agent(position):\n    return pick(position)"
+    reads = "def pick(p):\n    return p.legal_moves[int(open('n.txt').read())]"
+    files = {
+        "Student, A_1234_assignsubmission_file_/agent.py": helped,
+        "Student, A_1234_assignsubmission_file_/helpers.py": reads,
+        "Student, A_1234_assignsubmission_file_/n.txt": "0",
+        "b/code/main.py": helped,
+        "b/code/helpers.py": "def pick(p):\n    return p.legal_moves[-1]",
+        "c_LATE_55_agent-1 (2).PY": FIRST.replace("\n", "\r\n").encode("utf-16"),
+        "d.py.txt": b"\xef\xbb\xbf" + FIRST.encode(),
+        "é 学生.ipynb": notebook(FIRST),
+        "random.py": "import random\nagent = lambda p: random.choice(p.legal_moves)",
+        "f.zip": zipped({"hw/agent.py": FIRST, "__MACOSX/hw/._agent.py": "\0", "../out.py": ""}),
+        "g/upload.zip": zipped({"g.ipynb": notebook("%%writefile agent.py\n" + FIRST)}),
+        "h.py": notebook(FIRST),
+        "h.ipynb": FIRST,
+        "i.py": "# caf\xe9\n".encode("cp1252") + FIRST.encode(),
+        "essay.pdf": "%PDF",
+        ".DS_Store": "",
+        ".ipynb_checkpoints/x.ipynb": "",
+    }
+    hand_in(tmp_path, files)
+    before = sorted(tmp_path.rglob("*"))
+    results = tournament(tmp_path, 1, against="easy", level=0, move_seconds=5)
+    assert {each.name for each in results.standings} == {
+        *("Student, A_1234_assignsubmission_file_", "b", "c_LATE_55_agent-1 (2)", "d", "é 学生"),
+        *("random", "f", "g", "h.py", "h.ipynb", "i", "easy"),
+    }
+    assert not [game.forfeits for game in results.games if game.forfeits]
+    assert "essay.pdf" in results.notes[0] and "DS_Store" not in results.notes[0]
+    assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_a_real_notebook_loads_and_says_what_was_skipped(tmp_path):
+    cells = [
+        "%pip install numba\n!echo don't\nimport math",
+        "from google.colab import drive\ndrive.mount('/content')\nfrom uttt_widget import *",
+        "%%time\nN = (7\n% 7)",
+        "def agent(position):\n    return None",
+        "board = Board(o='hard')\ndisplay(board)",
+        "def broken(:",
+        "%%bash\nls",
+        "name = input()\nraise SystemExit",
+        "while True: pass",
+        "import os\nos._exit(1)",
+        "%time M = N\ndef agent(position):\n    return position.legal_moves[math.floor(M)]",
+        "trace(agent, Position())\ntournament([agent, 'hard'])\ncheck_agent(agent)\nagent?",
+    ]
+    report = check(hand_in(tmp_path, {"a.ipynb": notebook(*cells)}) / "a.ipynb", load_seconds=1)
+    assert report.passed, report
+    skipped = "\n".join(report.skipped)
+    for words in (
+        *("line 1 of cell 1 (%pip install numba)", "!echo", "google", "Board() is not needed"),
+        *("Skipped cell 6: SyntaxError", "%%bash", "asked for input", "called exit()"),
+        *("(while True: pass). It was still running after 1 s", "exit code 1", "trace()"),
+        *("tournament()", "check_agent()", "agent?"),
+    ):
+        assert words in skipped
+    assert "cell 3" not in skipped and "cell 11" not in skipped
+
+
+def test_a_script_may_hold_what_only_works_in_a_notebook(tmp_path):
+    text = (
+        "from __future__ import annotations\n!pip install x\nfrom google.colab import files\n"
+        "get_ipython().system('ls')\nfrom uttt_widget import Board\nb = Board()\nb.undo()\n"
+        "import dataclasses\n@dataclasses.dataclass\nclass Node:\n    parent: Node\n"
+        f"{FIRST}if __name__ == '__main__':\n    1 / 0"
+    )
+    report = check(hand_in(tmp_path, {"a.py": text}) / "a.py")
+    assert report.passed and len(report.skipped) == 5
+
+
+def test_a_slow_experiment_is_run_only_once(tmp_path, start_method):
+    log = tmp_path / "log"
+    experiment = f"import time\ntime.sleep(0.3), open({str(log)!r}, 'a').write('.')"
+    hand_in(tmp_path, {"a.ipynb": notebook(FIRST, experiment)})
+    assert check(tmp_path / "a.ipynb").passed
+    assert log.read_text() == "."
+
+
+def test_another_function_and_the_place_of_an_error(tmp_path):
+    text = notebook("def helper(p):\n    return p.moves", "def play(p):\n    return helper(p)")
+    report = check(hand_in(tmp_path, {"a.ipynb": text}) / "a.ipynb", function="play")
+    assert "in helper, at line 2 of cell 1: return p.moves" in report.problems[0].reason
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({"a.ipynb": '{"cells": ['}, "damaged"),
+        ({"a.ipynb": "<html>"}, "damaged"),
+        ({"a.zip": "not a zip"}, "could not be read"),
+        ({"a/report.docx": ""}, "no .py file and no notebook"),
+        ({"a.py": b"\0\xff\x80" * 9}, "Error"),
+        ({"a.py": "agent = 3"}, "must be a function"),
+        ({"a.py": "class agent: pass"}, "is a class"),
+        ({"a.py": "def agent(board, player): pass"}, "one argument"),
+        ({"a.py": "x = 1 / 0\n" + FIRST}, "at line 1: x = 1 / 0"),
+        ({"a.ipynb": notebook("def agent(p)\n    pass")}, "Skipped cell 1: SyntaxError"),
+        ({"a/agent.py": FIRST, "a/big.bin": bytes(50_000_001)}, "up to 50 MB"),
+    ],
+)
+def test_what_cannot_load_says_why(tmp_path, files, words):
+    (problem,) = check(next(hand_in(tmp_path, files).iterdir())).problems
+    assert problem.kind == "import" and words in problem.reason

@@ -1,0 +1,296 @@
+"""Playing: the schedule, broken agents, seeds and executors."""
+
+import functools
+import multiprocessing
+import os
+import random
+import signal
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+
+from uttt_widget import Board, Game, Position, Results, Rules, agents, search, tournament
+
+from ..support import first_move
+from .homework import BROKEN, FIRST, RANDOM, agent_processes, all_end, doing, hand_in
+
+# Generous, since a test machine may be busy.
+play = functools.partial(tournament, seed=1, move_seconds=5, progress=False)
+
+NOTEBOOK = """
+import functools, random
+import numpy
+from random import choice
+
+turns = []
+
+@functools.cache
+def fib(n):
+    return n if n < 2 else fib(n - 1) + fib(n - 2)
+
+class Picker:
+    def __call__(self, position):
+        turns.append(1)  # were this to outlive a game, the order of games would matter
+        return position.legal_moves[(fib(20) + len(turns)) % len(position.legal_moves)]
+
+players = {
+    "choice": lambda position: choice(position.legal_moves),
+    "numpy": lambda p: p.legal_moves[numpy.random.randint(len(p.legal_moves))],
+    "stateful": Picker(),
+    "medium": "medium",
+}
+"""
+
+
+@pytest.fixture
+def from_a_notebook():
+    known = {"__name__": "__main__"}
+    exec(NOTEBOOK, known)
+    return known["players"]
+
+
+def test_each_pair_plays_each_opening_from_both_sides():
+    results = play({"first": first_move, "easy": "Easy", "hard": agents.Hard()}, games=4)
+    assert len(results.games) == 12 and results.standings[0].name == "hard"
+    for one, other in zip(results.games[::2], results.games[1::2], strict=True):
+        assert (one.x, one.o, one.moves[:4]) == (other.o, other.x, other.moves[:4])
+    assert results.games[0].moves[:4] != results.games[2].moves[:4]
+    for game in results.games:
+        assert Position.from_moves(game.moves).result == game.result and not game.forfeits
+    board = Board(results.games[0])
+    assert board.game.position == results.games[0].position
+    assert board.game.names == results.games[0].names
+    board.close()
+
+
+def test_against_references_at_other_levels_and_rules():
+    rules = Rules(won_boards="open")
+    players = [first_move, agents.Medium()]
+    results = play(players, games=3, against=["easy", "hard"], level=0, rules=rules)
+    assert len(results.games) == 12 and set(results.cross_table["Medium"]) == {"easy", "hard"}
+    assert {(game.position.level, game.position.rules) for game in results.games} == {(0, rules)}
+
+
+def test_every_kind_of_broken_agent_forfeits_and_spoils_nothing(tmp_path, start_method):
+    files = {f"{name}.py": text for name, (text, _, _) in BROKEN.items()}
+    files["chatters.py"] = doing("print('x' * 10**6); os.write(1, b'[1]\\n'); return '?'")
+    files["sound.py"] = RANDOM
+    limits = {"move_seconds": 0.5, "load_seconds": 1.5, "memory_mb": 200, "workers": 4}
+    results = play(hand_in(tmp_path, files), games=2, against="easy", **limits)
+    assert len(results.games) == 2 * len(files)
+    for name, (_, kind, words) in BROKEN.items():
+        forfeits = results.feedback(name).forfeits
+        assert [each.kind for each in forfeits] == [kind, kind], (name, forfeits)
+        assert all(words in each.reason for each in forfeits), forfeits
+        assert not any(each.position.is_over for each in forfeits)
+    assert {len(game.printed["chatters"]) for game in results.feedback("chatters").games} == {1000}
+    assert not results.feedback("easy").forfeits
+    alone = play([tmp_path / "sound.py"], games=2, against="easy")
+    assert list(results.feedback("sound").games) == alone.games
+
+
+def test_without_processes_mistakes_are_still_caught(tmp_path, monkeypatch):
+    monkeypatch.setattr(subprocess, "Popen", None)
+    monkeypatch.setattr(threading.Thread, "start", None)
+    names = ["spins", "raises", "recurses", "exits", "asks", "forgets", "never loads", "mistypes"]
+    hand_in(tmp_path, {f"{name}.py": BROKEN[name][0] for name in names})
+    before = random.getstate(), os.getcwd(), sys.path[:]  # noqa: PTH109
+    results = play(tmp_path, 1, against="easy", workers=0, move_seconds=0.3, load_seconds=0.3)
+    assert [results.feedback(name).forfeits[0].kind for name in names] == [
+        BROKEN[name][1] for name in names
+    ]
+    assert before == (random.getstate(), os.getcwd(), sys.path)  # noqa: PTH109
+
+
+def test_two_that_cannot_load_both_lose(tmp_path):
+    results = play(hand_in(tmp_path, {"a.py": "", "b.py": "("}), games=2)
+    assert [(game.result, len(game.forfeits)) for game in results.games] == [(None, 2)] * 2
+    assert [(each.rank, each.points, each.losses) for each in results.standings] == [(1, 0, 2)] * 2
+
+
+@pytest.mark.parametrize("name", ["sleeps", "swallows"])
+def test_an_overrun_can_cost_a_random_move(tmp_path, start_method, name):
+    hand_in(tmp_path, {"late.py": BROKEN[name][0]})
+    options = {"on_timeout": "random", "move_seconds": 0.1, "level": 0, "opening_moves": 4}
+    results = play(tmp_path, games=2, against="easy", **options)
+    for game in results.games:
+        assert game.position.is_over and not game.forfeits
+        assert game.overruns["late"] == len(game.moves[4 + (game.o == "late") :: 2])
+    assert results.feedback("late").standing.overruns > 0
+
+
+def test_an_agent_is_told_its_budget_and_loading_is_not_charged(tmp_path):
+    def told(position, seconds):
+        print(seconds, end=" ")
+        return position.legal_moves[0]
+
+    slow = "import time\ndef table(): time.sleep(1); return 0\nN = table()\n"
+    hand_in(tmp_path, {"slow.py": slow + FIRST.replace("[0]", "[N]")})
+    players = {
+        "told": told,
+        "slow": tmp_path / "slow.py",
+        "own": functools.partial(told, seconds=9),
+    }
+    results = play(players, games=1, move_seconds=0.5)
+    assert not any(game.forfeits for game in results.games)
+    assert results.feedback("told").games[0].printed["told"].startswith("0.5 0.5")
+    assert results.feedback("own").games[0].printed["own"].startswith("9 9")
+    assert Game(x=told, o="easy").finish().is_over
+
+
+def test_compiling_is_not_charged_to_expert():
+    def leaning(position):
+        return agents.Expert(nodes=5)(position)
+
+    results = play({"leaning": leaning, "expert": "expert 2"}, games=1, move_seconds=0.3)
+    assert not results.games[0].forfeits
+    assert [results.feedback(name).borrowed for name in ("leaning", "expert")] == [["Expert"], []]
+
+
+def test_only_calls_made_while_playing_are_noted(tmp_path):
+    alphabeta = search.alphabeta
+
+    def searching(position):
+        return max(position.legal_moves, key=lambda move: alphabeta(position.after(move), 0))
+
+    start = "from uttt_widget import *\n"
+    files = {
+        "alias.py": start + "agent = agents.Hard()",
+        "tests it.py": start + FIRST + "Game(x=agent, o='hard').finish()",
+        "evaluates.py": start + "agent = lambda p: max(p.legal_moves, key=lambda m: "
+        "search.evaluate(p.after(m)))",
+    }
+    results = play(hand_in(tmp_path, files), 1, against=[searching, agents.Medium()])
+    assert {row["name"]: row["borrowed"] for row in results.rows() if row["borrowed"]} == {
+        "alias": "Hard",
+        "searching": "alphabeta",
+    }
+
+
+def test_what_an_agent_starts_ends_with_its_game(tmp_path, start_method):
+    text = doing(
+        "import subprocess, threading\n"
+        "    threading.Thread(target=time.sleep, args=[999]).start()\n"
+        "    print(subprocess.Popen(['sleep', '999']).pid)\n"
+        "    return position.legal_moves[0]"
+    )
+    results = play(hand_in(tmp_path, {"busy.py": text}), 2, against="easy", level=0)
+    pids = [int(pid) for game in results.games for pid in game.printed["busy"].split()]
+    assert len(pids) >= 4 and not any(game.forfeits for game in results.games)
+    assert all_end([psutil.Process(pid) for pid in pids if psutil.pid_exists(pid)])
+
+
+def test_the_same_seed_plays_the_same_games_anywhere(from_a_notebook, start_method):
+    expected = play(from_a_notebook, games=2, workers=0)
+    assert not any(game.forfeits for game in expected.games)
+    assert play(from_a_notebook, games=2, workers=3).games == expected.games
+    assert play(from_a_notebook, games=2, workers=0, seed=2).games != expected.games
+    with ProcessPoolExecutor(2, multiprocessing.get_context(start_method)) as executor:
+        elsewhere = play(from_a_notebook, games=2, executor=executor)
+        left = agent_processes()
+    assert (elsewhere.games, elsewhere.standings) == (expected.games, expected.standings)
+    assert all_end(left)
+
+
+def test_an_executor_is_left_open():
+    with ThreadPoolExecutor(2) as executor:
+        assert len(play(["easy", "medium"], games=2, executor=executor).games) == 2
+        assert executor.submit(len, "ab").result() == 2
+
+
+def test_dask_with_a_hanging_agent_and_a_lost_worker(tmp_path):
+    flag = tmp_path / "flag"
+
+    def saboteur(position):
+        """Kills its own Dask worker, once."""
+        if not flag.exists():
+            flag.touch()
+            parents = psutil.Process().parents()
+            next(each for each in parents if each.pid in worker_pids).kill()
+        return random.choice(position.legal_moves)
+
+    def hangs(position):
+        time.sleep(999)
+
+    players = {"saboteur": saboteur, "hangs": hangs, "easy": "easy", "medium": "medium"}
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with LocalCluster(host="127.0.0.1", **options) as cluster, Client(cluster) as client:
+        worker_pids = set(client.run(os.getpid).values())
+        results = play(players, games=2, move_seconds=0.5, executor=client.get_executor())
+        assert flag.exists() and not all(map(psutil.pid_exists, worker_pids))
+        assert all_end(agent_processes())
+    assert [each.kind for each in results.feedback("hangs").forfeits] == ["timeout"] * 6
+    assert results.games == play(players, games=2, move_seconds=0.5).games
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupt_leaves_no_process_and_loses_no_game(tmp_path, how):
+    stalls = f"time.sleep(999 * os.path.exists({str(tmp_path / 'stall')!r}) + 0.002)"
+    files = {"a.py": doing(stalls + "; return position.legal_moves[0]"), "b.py": FIRST}
+    folder, kept = hand_in(tmp_path / "class", files), tmp_path / "results.jsonl"
+    code = (
+        "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "from uttt_widget import tournament\n"
+        "tournament(sys.argv[1], 40, move_seconds=900, results_file=sys.argv[2])"
+    )
+    teacher = subprocess.Popen(
+        [sys.executable, "-c", code, folder, kept], stderr=subprocess.DEVNULL
+    )
+    while not kept.exists() or kept.read_text().count('{"game"') < 3:
+        assert teacher.poll() is None
+        time.sleep(0.01)
+    (tmp_path / "stall").touch()
+    running = agent_processes(teacher.pid)
+    teacher.send_signal(how)
+    assert teacher.wait(30) and running and all_end(running)
+    (tmp_path / "stall").unlink()
+    unfinished = Results.load(kept)
+    assert 3 <= len(unfinished.games) < 40 and "Unfinished" in str(unfinished)
+    resumed = tournament(folder, 40, move_seconds=900, results_file=kept)
+    assert kept.read_text().count('{"game"') == 40
+    assert not any(game.forfeits for game in resumed.games)
+    assert all(game in resumed.games for game in unfinished.games)
+
+
+def test_progress_shows_the_time_left(capsys):
+    def slow(position):
+        time.sleep(0.15)
+        return position.legal_moves[0]
+
+    play([slow, "easy"], games=4, level=0, workers=1, progress=True)
+    assert "Playing" in (printed := capsys.readouterr().out) and " left" in printed
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"players": ["easy"]}, "nobody to play"),
+        ({"players": {}}, "no players"),
+        ({"players": ["easy", "easy"]}, "Two players are called easy"),
+        ({"players": ["easy", "human"]}, "not one of our agents: easy"),
+        ({"players": {"a": 3, "b": "easy"}}, "a must be a function"),
+        ({"players": {1: "easy"}}, "name must be text"),
+        ({"players": ["easy", agents.Hard]}, r"Pass Hard\(\)"),
+        ({"players": ["easy", lambda p, lock=threading.Lock(): 0]}, "cannot be copied"),  # noqa: B008
+        ({"against": "easy"}, "entered twice"),
+        ({"games": 0}, "games must be"),
+        ({"games": 10**6}, "up to 500,000"),
+        ({"move_seconds": float("nan")}, "move_seconds must be"),
+        ({"on_timeout": "skip"}, "'forfeit', 'random'"),
+        ({"level": 9}, "level"),
+        ({"opening_moves": -1}, "opening_moves"),
+        ({"function": first_move}, "function must be a name"),
+        ({"executor": 4}, "get_executor"),
+        ({"workers": -1}, "workers must be"),
+        ({"rounds": 2}, "no option 'rounds'"),
+    ],
+)
+def test_bad_options_are_named(options, words):
+    with pytest.raises((TypeError, ValueError, FileNotFoundError), match=words):
+        play(**{"players": ["easy", "medium"]} | options)
