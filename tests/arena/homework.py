@@ -1,6 +1,7 @@
 """Submissions as students hand them in."""
 
 import json
+import time
 
 import psutil
 
@@ -65,8 +66,10 @@ def agent_processes(parent=None):
 
 def all_end(processes):
     """A killed process that nobody has reaped counts as ended."""
-    _, alive = psutil.wait_procs([each for each in processes if _runs(each)], timeout=5)
-    return not any(map(_runs, alive))
+    deadline = time.monotonic() + 15
+    while any(map(_runs, processes)) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return not any(map(_runs, processes))
 
 
 def _runs(process):

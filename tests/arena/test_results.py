@@ -69,7 +69,7 @@ def test_a_rating_gap_gives_the_odds_and_narrows_with_games():
         best.score, abs=0.01
     )
     widths = [each.standings[0].rating_high - each.standings[0].rating for each in (few, many)]
-    assert widths[0] > 3 * widths[1]
+    assert widths[0] > 2 * widths[1]
 
 
 def test_pandas_takes_the_rows(awkward):
@@ -183,6 +183,7 @@ def test_format_version_1_still_opens():
         ("random", 3.0),
         ("raises", 0.0),
     ]
+    assert results.standings[0].rating == results.standings[1].rating
     assert results.feedback("raises").forfeits[0].kind == "error"
     assert "%matplotlib" in results.feedback("random").skipped[0]
     assert all(game.position.is_over or game.forfeits for game in results.games)

@@ -1,6 +1,6 @@
 """Ratings and scores, each with a 95% interval."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from math import exp, log, sqrt
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from .played import PlayedGame
 AVERAGE = 1500
 ELO = 400 / log(10)  # so that 400 points are odds of ten to one
 Z = 1.96
+IMAGINED = ""  # no real player has this name
 
 
 class Estimate(NamedTuple):
@@ -34,32 +35,42 @@ def ratings(names: list[str], games: Iterable[PlayedGame]) -> dict[str, Estimate
     """Return the ratings that best explain all the games at once: the Bradley-Terry model.
 
     Unlike Elo's updates, that does not depend on their order. Each player is also given one draw
-    with an average player, or a perfect score would have an infinite rating.
+    with an imagined player, or a perfect score would have an infinite rating.
     """
-    points: dict[str, float] = defaultdict(float)
-    met: dict[str, Counter[str]] = {name: Counter() for name in names}
+    met, points = _tally(sorted(names), games)
+    strength = dict.fromkeys(met, 0.0)
+    information = {}
+    for _ in range(500):
+        largest_step = 0.0
+        for name, opponents in met.items():  # one step of Newton's method for each in turn
+            odds = [(exp(strength[name] - strength[other]), n) for other, n in opponents.items()]
+            expected = sum(n * each / (1 + each) for each, n in odds)
+            information[name] = sum(n * each / (1 + each) ** 2 for each, n in odds)
+            step = max(-1, min(1, (points[name] - expected) / information[name]))
+            strength[name] += step
+            largest_step = max(largest_step, abs(step))
+        if largest_step < 1e-6:
+            break
+    mean = sum(strength[name] for name in names) / len(names)
+
+    def estimate(name: str) -> Estimate:
+        # A player is itself a part of the mean that its rating is measured from.
+        margin = ELO * Z * (1 - 1 / len(names)) / sqrt(information[name])
+        rating = AVERAGE + ELO * (strength[name] - mean)
+        return Estimate(rating, rating - margin, rating + margin)
+
+    return {name: estimate(name) for name in names}
+
+
+def _tally(
+    names: list[str], games: Iterable[PlayedGame]
+) -> tuple[dict[str, Counter[str]], dict[str, float]]:
+    """Return how often each player met each other, and its points."""
+    met = {name: Counter([IMAGINED]) for name in names} | {IMAGINED: Counter(names)}
+    points = dict.fromkeys(names, 0.5) | {IMAGINED: len(names) / 2}
     for game in games:
         if game.result:
             for name, opponent in ((game.x, game.o), (game.o, game.x)):
                 points[name] += game.points(name)
                 met[name][opponent] += 1
-    strength = dict.fromkeys(sorted(names), 0.0)
-    information = {}
-    for _ in range(500):
-        before = dict(strength)
-        for name in strength:  # one step of Newton's method for each player in turn
-            gaps = [(strength[name] - strength[other], n) for other, n in sorted(met[name].items())]
-            chances = [(1 / (1 + exp(-gap)), n) for gap, n in [*gaps, (strength[name], 1)]]
-            surprise = points[name] + 0.5 - sum(n * p for p, n in chances)
-            information[name] = sum(n * p * (1 - p) for p, n in chances)
-            strength[name] += max(-1, min(1, surprise / information[name]))
-        mean = sum(strength.values()) / len(names)
-        strength = {name: value - mean for name, value in strength.items()}
-        if all(abs(strength[name] - before[name]) < 1e-5 for name in names):
-            break
-    # A player is itself a part of the average that its rating is measured from.
-    margins = {name: Z * (1 - 1 / len(names)) / sqrt(information[name]) for name in names}
-    return {
-        name: Estimate(*(AVERAGE + ELO * (strength[name] + k * margins[name]) for k in (0, -1, 1)))
-        for name in names
-    }
+    return met, points

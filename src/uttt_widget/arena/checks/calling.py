@@ -11,12 +11,13 @@ from ...game.players import display_name
 from ...printing import Transcript, printing_to
 from ...search import evaluate
 from ...search.vocabulary import State
+from ...tracing.brake import Stop
 from ...tracing.turns import BOUND_NAMES, number_in
 from ..faults import Fault, fault_from
 from ..time_limit import call_within
 
 DEPTH = 20  # deeper than any tree that is tried
-SECONDS = 2
+SECONDS = 2.0
 
 _ALPHAS, _BETAS = zip(*BOUND_NAMES, strict=True)
 _DEPTH = re.compile(r"depth|^(d|n|limit|ply|plies|levels?|remaining|horizon)$")
@@ -33,6 +34,7 @@ class Search:
             )
         self.name = display_name(function)
         self._function = function
+        self._seconds = SECONDS
         parameters = list(inspect.signature(function).parameters.values())
         if not parameters:
             raise TypeError(f"{self.name} must take a position")
@@ -60,10 +62,12 @@ class Search:
         options = {name: filler(state) for name, filler in self._fillers.items()}
         try:
             with printing_to(Transcript(), echo=False):
-                answer = call_within(SECONDS, lambda: self._function(state, **options))
+                answer = call_within(self._seconds, lambda: self._function(state, **options))
         except KeyboardInterrupt:
             raise
         except BaseException as error:
+            if isinstance(error, Stop):
+                self._seconds = SECONDS / 10  # it has failed, and only the smallest case is wanted
             raise fault_from(error) from error
         number = number_in(answer)
         if number is None:

@@ -45,7 +45,7 @@ def kind_of(name: str) -> str:
 def name_of(path: Path) -> str:
     """Return what a submission is called in the results."""
     name = path.resolve().name if path.name in ("", "..") else path.name
-    return name if path.is_dir() else _ENDING.sub("", name)
+    return name if path.is_dir() else _ENDING.sub("", name) or name
 
 
 def submissions_in(folder: Path) -> tuple[dict[str, Path], list[str]]:

@@ -2,6 +2,7 @@
 
 import random
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -32,7 +33,6 @@ class InlineHost:
         self._entrant, self._settings = entrant, settings
         self._folder = Folder(tempfile.mkdtemp(prefix="uttt-")).resolve()
         self._performer = Performer(entrant, settings, self._folder, is_alone=False)
-        self._dice = random.getstate()
 
     def survey(self) -> Survey:
         """Load the agent and report on it, or raise a Fault."""
@@ -81,12 +81,13 @@ class InlineHost:
 
     @contextmanager
     def _its_turn(self) -> Iterator[None]:
-        """Both sides and the user share one `random`, so each keeps its own state of it."""
-        users = random.getstate()
-        random.setstate(self._dice)
+        """Each move seeds the generators, which here are the user's own. So put them back."""
+        numpy = sys.modules.get("numpy")
+        state, numpy_state = random.getstate(), numpy and numpy.random.get_state()
         try:
             with self._performer.surroundings():
                 yield
         finally:
-            self._dice = random.getstate()
-            random.setstate(users)
+            random.setstate(state)
+            if numpy:
+                numpy.random.set_state(numpy_state)

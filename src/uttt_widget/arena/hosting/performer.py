@@ -74,7 +74,7 @@ class Performer:
         self._path = sys.path[:]
         if isinstance(entrant.source, Submission):  # the teacher's own modules are not for it
             self._path = [each for each in sys.path if each not in ("", str(Folder.cwd()))]
-        self._position, self._seed = settings.start(), ""
+        self.begin("")
 
     @contextmanager
     def surroundings(self) -> Iterator[None]:
@@ -127,15 +127,16 @@ class Performer:
 
     def begin(self, seed: str) -> None:
         """Start a game."""
-        self._position, self._seed = self._settings.start(), seed
+        self._position, self._moves_played, self._seed = self._settings.start(), 0, seed
         self._tail.kept = b""
         borrowed.clear()
-        _seed_the_dice(seed)
 
     def move(self, new_moves: list[Path]) -> Reply:
         """Return the agent's answer to the position after these further moves."""
         self._position = after_all(self._position, map(tuple, new_moves))
-        seed = f"{self._seed}/{random.getrandbits(64)}"
+        self._moves_played += len(new_moves)
+        seed = f"{self._seed}/{self._moves_played}"
+        _seed_the_dice(seed)
         move, fault, start = None, None, perf_counter()
         try:
             move = ask(self._agent, "It", self._position, seed).after.last_move
@@ -174,5 +175,6 @@ def _checked(name: str, agent: object) -> Any:
 
 def _seed_the_dice(seed: str) -> None:
     random.seed(seed)
+    numpy_seed = random.getrandbits(32)  # drawn either way, so that `random` does not depend on it
     if numpy := sys.modules.get("numpy"):
-        numpy.random.seed(random.Random(seed).getrandbits(32))
+        numpy.random.seed(numpy_seed)
