@@ -39,7 +39,16 @@ class _Packer(cloudpickle.CloudPickler):  # type: ignore[misc]
             return _cached, (item.__wrapped__, item.cache_parameters())
         if isinstance(item, FunctionType) and not is_library(item.__code__.co_filename):
             self.sources[item.__code__.co_filename] = linecache.getlines(item.__code__.co_filename)
-        return super().reducer_override(item)
+        recipe = super().reducer_override(item)
+        return _untracked(recipe) if isinstance(item, type) else recipe
+
+
+def _untracked(recipe: Any) -> Any:
+    """Unpacked where it was packed, a class with a tracking id would overwrite the user's own."""
+    if recipe is NotImplemented or not recipe[0].__name__.startswith("_make_skeleton"):
+        return recipe
+    make, (*arguments, _tracking_id, extra), *rest = recipe
+    return make, (*arguments, None, extra), *rest
 
 
 def pack(agent: object) -> bytes:
