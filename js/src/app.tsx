@@ -53,7 +53,7 @@ export function App({ channel }: { channel: Channel }) {
         <Overview state={state} view={view} />
         <fieldset class="uttt-controls" disabled={!isLive} aria-label="Controls">
           <Players state={state} act={act} paceMs={paceMs} setPaceMs={setPaceMs} />
-          <GameButtons state={state} act={act} root={root} />
+          <GameButtons state={state} act={act} isLive={isLive} root={root} />
           <Switches
             state={state}
             view={view}

@@ -45,7 +45,7 @@ export function Caption(props: { state: State; view: Viewpoint; channel: Channel
         <p class="uttt-pointed" aria-live="polite">
           {words}
         </p>
-        {!words && !refusal && <Hint state={state} view={view} />}
+        {!words && !refusal && channel.kernel !== "gone" && <Hint state={state} view={view} />}
       </div>
       {view.showsLevels && <LevelsLegend level={state.position.level} />}
       <ScoresLegend state={state} />

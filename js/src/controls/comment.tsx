@@ -21,14 +21,17 @@ export function Comment({ line, act }: { line: Line; act: Act }) {
   };
 
   return (
-    <textarea
-      class="uttt-text"
-      aria-label={label}
-      placeholder={label}
-      rows={shown.text ? 3 : 1}
-      value={shown.text}
-      onInput={(event) => type(event.currentTarget.value)}
-      onBlur={() => setDraft(null)}
-    />
+    <div class="uttt-section">
+      <p class="uttt-heading">{label}</p>
+      <textarea
+        class="uttt-text"
+        aria-label={label}
+        placeholder="None yet. Type here."
+        rows={shown.text ? 3 : 1}
+        value={shown.text}
+        onInput={(event) => type(event.currentTarget.value)}
+        onBlur={() => setDraft(null)}
+      />
+    </div>
   );
 }

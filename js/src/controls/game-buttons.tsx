@@ -13,9 +13,10 @@ type Panel = "new game" | "keep" | "help" | null;
 export function GameButtons(props: {
   state: State;
   act: Act;
+  isLive: boolean;
   root: RefObject<HTMLElement | null>;
 }) {
-  const { state, act, root } = props;
+  const { state, act, isLive, root } = props;
   const [panel, setPanel] = useState<Panel>(null);
   const row = useRef<HTMLDivElement>(null);
   const toggle = (name: Panel) => setPanel(panel === name ? null : name);
@@ -58,7 +59,7 @@ export function GameButtons(props: {
         <FullScreen root={root} />
       </div>
       {panel === "new game" && <NewGame state={state} act={actAndClose} />}
-      {panel === "keep" && <Keep state={state} act={act} close={close} />}
+      {panel === "keep" && isLive && <Keep state={state} act={act} close={close} />}
       {panel === "help" && <Help state={state} />}
     </div>
   );

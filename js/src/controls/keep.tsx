@@ -1,5 +1,5 @@
 // The panel that copies, downloads and opens games.
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { compass } from "../keys";
 import type { Act, State } from "../state";
 import { Button } from "./button";
@@ -21,20 +21,22 @@ export function Keep({ state, act, close }: { state: State; act: Act; close(): v
   const [text, setText] = useState("");
   const [notation, setNotation] = useState("");
   const [refusal, setRefusal] = useState("");
+  const chooser = useRef<HTMLInputElement>(null);
 
-  const open = (game: string) =>
+  const open = (game: string, source = "") =>
     act({ type: "paste", text: game.slice(0, MOST_SENT), notation }, (why) =>
-      why ? setRefusal(why) : close(),
+      why ? setRefusal(source + why) : close(),
     );
 
-  const openFile = (file: File | undefined) => {
+  const openFile = async (input: HTMLInputElement) => {
+    const file = input.files?.[0];
+    input.value = ""; // or the same file, once mended, could not be chosen again
     if (!file) return;
-    const reader = new FileReader(); // unlike file.text(), it knows UTF-16
-    reader.onload = () => {
-      setText(String(reader.result));
-      open(String(reader.result));
-    };
-    reader.readAsText(file.slice(0, 4 * MOST_SENT));
+    try {
+      open(decode(await file.slice(0, 4 * MOST_SENT).arrayBuffer()), `${file.name}: `);
+    } catch {
+      setRefusal(`${file.name} could not be read.`);
+    }
   };
 
   return (
@@ -51,24 +53,26 @@ export function Keep({ state, act, close }: { state: State; act: Act; close(): v
         value={text}
         onInput={(event) => setText(event.currentTarget.value)}
       />
+      <select aria-label="Notation" onChange={(event) => setNotation(event.currentTarget.value)}>
+        <option value="">Any notation</option>
+        {Object.entries(NOTATIONS).map(([name, example]) => (
+          <option key={name} value={name}>
+            {name}: {example}
+          </option>
+        ))}
+      </select>
       <div class="uttt-row">
-        <select aria-label="Notation" onChange={(event) => setNotation(event.currentTarget.value)}>
-          <option value="">Any notation</option>
-          {Object.entries(NOTATIONS).map(([name, example]) => (
-            <option key={name} value={name}>
-              {name}: {example}
-            </option>
-          ))}
-        </select>
         <Button class="uttt-primary" onClick={() => open(text)}>
           Open
         </Button>
+        <Button onClick={() => chooser.current?.click()}>Open a file</Button>
+        <input
+          type="file"
+          hidden
+          ref={chooser}
+          onChange={(event) => openFile(event.currentTarget)}
+        />
       </div>
-      <input
-        type="file"
-        aria-label="File to open"
-        onChange={(event) => openFile(event.currentTarget.files?.[0])}
-      />
       <p class="uttt-refusal" role="alert">
         {refusal}
       </p>
@@ -78,22 +82,23 @@ export function Keep({ state, act, close }: { state: State; act: Act; close(): v
 
 /** These need no kernel. */
 export function TakeAway({ state }: { state: State }) {
-  const [copied, setCopied] = useState<{ text: string; hasWorked: boolean } | null>(null);
+  const [copied, setCopied] = useState({ record: "", text: "", hasWorked: false });
+  const { record } = state;
   const copy = async (text: string) => {
     try {
       await navigator.clipboard.writeText(text);
-      setCopied({ text, hasWorked: true });
+      setCopied({ record, text, hasWorked: true });
     } catch {
-      setCopied({ text, hasWorked: false }); // browsers allow it only on https and localhost
+      setCopied({ record, text, hasWorked: false }); // browsers allow it only on https and localhost
     }
   };
   return (
     <>
       <div class="uttt-row">
-        <Button hint="As a file, which Game.load reads" onClick={() => download(state.record)}>
+        <Button hint="As a file, which Game.load reads" onClick={() => download(record)}>
           Download
         </Button>
-        <Button hint="With its variations and comments" onClick={() => copy(state.record)}>
+        <Button hint="With its variations and comments" onClick={() => copy(record)}>
           Copy game
         </Button>
         <Button hint="Up to the current one" onClick={() => copy(movesText(state))}>
@@ -103,10 +108,17 @@ export function TakeAway({ state }: { state: State }) {
           Copy position
         </Button>
       </div>
-      {copied && (
+      {copied.record === record && (
         <>
           <span role="status">{copied.hasWorked ? "Copied:" : "Select this, and copy it:"}</span>
-          <textarea class="uttt-text" aria-label="Text to copy" readOnly value={copied.text} />
+          <textarea
+            class="uttt-text"
+            aria-label="Text to copy"
+            readOnly
+            rows={3}
+            value={copied.text}
+            onFocus={(event) => event.currentTarget.select()}
+          />
         </>
       )}
     </>
@@ -115,8 +127,20 @@ export function TakeAway({ state }: { state: State }) {
 
 /** The moves, below those lines of the record that they would be misread without. */
 function movesText({ record, line }: State): string {
-  const start = record.split("\n").filter((row) => /^(Start:|Rules: (?!standard))/.test(row));
-  return [...start, line.moves.slice(0, line.cursor).map(compass).join(" ")].join("\n");
+  const moves = line.moves.slice(0, line.cursor).map(compass).join(" ");
+  const needed = moves ? /^(Start:|Rules: (?!standard))/ : /^(Start:|Rules: (?!standard)|Level:)/;
+  return [...record.split("\n").filter((row) => needed.test(row)), moves].join("\n");
+}
+
+/** Reads what files.py reads: UTF-8, UTF-16, or else Windows-1252. */
+function decode(content: ArrayBuffer): string {
+  const [first] = new Uint8Array(content);
+  const encoding = first === 0xff ? "utf-16le" : first === 0xfe ? "utf-16be" : "utf-8";
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(content);
+  } catch {
+    return new TextDecoder("windows-1252").decode(content);
+  }
 }
 
 function download(record: string): void {
