@@ -1,0 +1,58 @@
+"""`check`: finds an exercise by its name, and marks the answer."""
+
+import ast
+import inspect
+import textwrap
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from .exercises import agents, alpha_beta, folklore, game_trees, monte_carlo, playing, recursion
+from .trying import Wrong
+from .verdict import Verdict
+
+# Each takes an answer. It returns a sentence or a Verdict, or raises Wrong.
+EXERCISES: dict[str, Callable[[Any], str | Verdict]] = {
+    exercise.__name__: exercise
+    for notebook in (playing, recursion, game_trees, alpha_beta, monte_carlo, agents, folklore)
+    for exercise in notebook.EXERCISES
+}
+
+
+def check(function: Callable[..., Any] | None = None, /, **answer: Any) -> Verdict:
+    """Mark one exercise of the course: `check(count_cells)`, or `check(next_board="N")`.
+
+    A wrong answer, or one that is still `...`, raises nothing, so that Run All goes on.
+    """
+    if function is not None:
+        if not callable(function):
+            raise TypeError(
+                "check takes a function with no brackets, as in check(count_cells), "
+                'or a named answer, as in check(next_board="N")'
+            )
+        answer[getattr(function, "__name__", "")] = function
+    if len(answer) != 1:
+        raise TypeError(f"check takes one answer at a time, not {len(answer)}")
+    ((name, given),) = answer.items()
+    if name not in EXERCISES:
+        raise ValueError(f"No exercise is called {name!r}. There are: {', '.join(EXERCISES)}")
+    return replace(_mark(EXERCISES[name], given), exercise=name)
+
+
+def _mark(exercise: Callable[[Any], str | Verdict], given: Any) -> Verdict:
+    if given is ... or _has_a_gap(given):
+        return Verdict("unanswered", "To do: replace each ... above, and run the cell again.")
+    try:
+        outcome = exercise(given)
+    except Wrong as wrong:
+        return wrong.verdict
+    return outcome if isinstance(outcome, Verdict) else Verdict("right", outcome)
+
+
+def _has_a_gap(function: Any) -> bool:
+    try:
+        (definition, *_) = ast.parse(textwrap.dedent(inspect.getsource(function))).body
+    except (OSError, TypeError, SyntaxError, ValueError):
+        return False
+    nodes = (node for part in getattr(definition, "body", ()) for node in ast.walk(part))
+    return any(isinstance(node, ast.Constant) and node.value is ... for node in nodes)

@@ -1,0 +1,46 @@
+"""Copying the course's notebooks out of the package."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+_SOURCE_LINE = 'SOURCE = ""'
+
+
+class Copied(NamedTuple):
+    """The files that were written, and those that were there already."""
+
+    new: list[Path]
+    kept: list[Path]
+
+
+def notebooks_folder() -> Path:
+    """Return where the notebooks are: inside an installed package, or at the top of a checkout."""
+    installed = Path(__file__).parent / "notebooks"
+    return installed if installed.is_dir() else Path(__file__).parents[3] / "examples"
+
+
+def copy_course(folder: Path, *, with_solutions: bool, source: str) -> Copied:
+    """Copy each notebook that is not there yet, with `source` written into its set-up cell."""
+    if source and not (source.startswith("git+") or source.endswith(".whl")):
+        raise ValueError(f"The source must start with git+ or end with .whl, not {source!r}")
+    origin, copied = notebooks_folder(), Copied([], [])
+    solutions = sorted(origin.glob("solutions/0*.ipynb")) if with_solutions else []
+    for notebook in sorted(origin.glob("0*.ipynb")) + solutions:
+        target = folder / notebook.relative_to(origin)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        content = _with_source(notebook.read_text(encoding="utf-8"), source)
+        try:
+            with target.open("x", encoding="utf-8") as file:
+                file.write(content)
+            copied.new.append(target)
+        except FileExistsError:
+            copied.kept.append(target)
+    return copied
+
+
+def _with_source(notebook: str, source: str) -> str:
+    def in_json(text: str) -> str:
+        return json.dumps(text)[1:-1]
+
+    return notebook.replace(in_json(_SOURCE_LINE), in_json(f"SOURCE = {json.dumps(source)}"), 1)

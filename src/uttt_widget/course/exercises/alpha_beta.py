@@ -1,0 +1,103 @@
+"""Notebook 4."""
+
+from numbers import Real
+from typing import Any
+
+from ...arena.checks.trials import WatchedTree
+from ...core.position import Position
+from ...core.vocabulary import Path
+from ...display.tree_svg import textbook_nodes
+from ...search import Tree
+from ...search import alphabeta as our_alphabeta
+from ..trying import Arguments, Function, Wrong, compare, random_games
+from ..verdict import Verdict
+from .game_trees import from_check_search
+
+TO_PREDICT = [[5, 9, 6], [7, 4, 8], [3, 10, 2]]
+TO_REORDER = [[8, 1, 9], [7, 6, 3], [12, 5, 10]]
+
+
+def skipped_leaves(answer: Any) -> str | Verdict:
+    """The leaves of TO_PREDICT that alpha-beta never reads."""
+    leaves, read = _leaves(TO_PREDICT), _read_by_alphabeta(TO_PREDICT)
+    is_a_list = isinstance(answer, list | tuple | set)
+    if not is_a_list or not all(isinstance(e, Real) and e in leaves.values() for e in answer):
+        raise Wrong("List the numbers on the skipped leaves, as in [9, 6].")
+    for path, leaf in leaves.items():
+        if (leaf in answer) == (path in read):
+            return _wrong_tree(_why(path, path in read), TO_PREDICT, {path: "this one"})
+    return "Once O can hold a branch below what X already has, the rest of it cannot matter."
+
+
+def _why(path: Path, is_read: bool) -> str:
+    branch, index = path
+    leaf, before = TO_PREDICT[branch][index], TO_PREDICT[branch][:index]
+    if branch == 0:
+        return f"{leaf} is read. In the first branch, X has nothing yet to compare with."
+    sure = f"X is already sure of {max(map(min, TO_PREDICT[:branch]))}"
+    if is_read:
+        return f"{leaf} is read. {sure}, but nothing so far shows that this branch is worse."
+    return f"{leaf} is skipped. {sure}, and O can already hold this branch to {min(before)}."
+
+
+def alphabeta(function: Function) -> Verdict:
+    """Right values, and every cut."""
+    return from_check_search(function, prunes=True)
+
+
+def best_order(answer: Any) -> str | Verdict:
+    """TO_REORDER, in an order that makes alpha-beta read the fewest leaves."""
+    try:
+        is_the_same = sorted(map(sorted, answer)) == sorted(map(sorted, TO_REORDER))
+    except TypeError:
+        is_the_same = False
+    if not is_the_same:
+        words = "Keep the same three branches, each with its own leaves. Change only their order."
+        return _wrong_tree(words, TO_REORDER, {})
+    branches = list(map(list, answer))
+    read, fewest = _read_by_alphabeta(branches), len(branches[0]) + len(branches) - 1
+    if len(read) > fewest:
+        words = (
+            f"It reads {len(read)} leaves, and {fewest} can do. Put each side's best move first."
+        )
+        return _wrong_tree(words, branches, dict.fromkeys(read, "read"))
+    return f"It reads {fewest} leaves: all of the best branch, and one of each of the others."
+
+
+def board_lead(function: Function) -> str:
+    """X's small boards less O's, with the centre counted twice."""
+
+    def expected(position: Position) -> int:
+        owners = [position.owner((index,)) for index in (*range(9), 4)]
+        return owners.count("X") - owners.count("O")
+
+    def hint(arguments: Arguments, got: Any) -> str:
+        position = arguments[0]
+        if isinstance(got, Real) and got == -expected(position):
+            return "Values are for X, whoever is to move."
+        if any(board.owner == "draw" for board in position.grid):
+            return "A drawn board counts for nobody."
+        return "The centre, board 4, counts twice." if position.owner("C") else ""
+
+    games = random_games(1, 12)
+    examples = [(game[n],) for n in (10, 25, 30, 35, -9, -2) for game in games]
+    return compare(function, examples, expected, hint)
+
+
+def _leaves(branches: list[list[int]]) -> dict[Path, int]:
+    return {(i, j): leaf for i, row in enumerate(branches) for j, leaf in enumerate(row)}
+
+
+def _read_by_alphabeta(branches: list[list[int]]) -> set[Path]:
+    tree = WatchedTree(branches)
+    tree.read = []
+    our_alphabeta(tree)
+    return set(tree.read)
+
+
+def _wrong_tree(message: str, branches: list[list[int]], captions: dict[Path, str]) -> Verdict:
+    tree = Tree(branches)
+    return Verdict("wrong", message, tree, _nodes=textbook_nodes(tree, captions))
+
+
+EXERCISES = (skipped_leaves, alphabeta, best_order, board_lead)

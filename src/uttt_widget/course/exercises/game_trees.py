@@ -1,0 +1,108 @@
+"""Notebook 3."""
+
+from typing import Any
+
+from ...arena.checks.search import check_search
+from ...core.grid import Grid
+from ...core.position import Position
+from ...search import minimax as our_minimax
+from ...sheets.parts import Figure
+from ..trying import Arguments, Function, Wrong, compare, random_games, run
+from ..verdict import Verdict
+
+MOST_OPEN_CELLS = 5  # so that checking is quick
+
+
+def endgames() -> list[tuple[Position]]:
+    """Return Tic-Tac-Toe positions, those nearest the end first."""
+    positions = (each for game in random_games(0, 25) for each in game)
+    small = [each for each in positions if len(each.legal_moves) <= MOST_OPEN_CELLS]
+    return [(each,) for each in sorted(small, key=lambda each: len(each.legal_moves))]
+
+
+def count_games(function: Function) -> str:
+    """The number of ways in which a game can go on to its end."""
+
+    def expected(position: Position) -> int:
+        finished, going = 0, [position]
+        while going:
+            position = going.pop()
+            finished += position.is_over
+            going += map(position.after, position.legal_moves)
+        return finished
+
+    def hint(arguments: Arguments, got: Any) -> str:
+        if arguments[0].is_over:
+            return "A finished game counts as one, even with cells left empty."
+        return "Add up the games after each legal move. The position itself is not one more."
+
+    return compare(function, endgames(), expected, hint)
+
+
+def minimax(function: Function) -> str | Verdict:
+    """The value of a position. It is tried on boards first, since those are what is known yet."""
+
+    def hint(arguments: Arguments, got: Any) -> str:
+        position = arguments[0]
+        if position.is_over:
+            return "A finished game is worth position.value."
+        wants = "largest" if position.turn == "X" else "smallest"
+        return f"{position.turn} is to move, and takes the {wants} of the values after each move."
+
+    compare(function, endgames(), our_minimax, hint)
+    return from_check_search(function, prunes=False)
+
+
+def from_check_search(function: Function, prunes: bool) -> Verdict:
+    """Return what `check_search` finds."""
+    try:
+        report = check_search(function, prunes=prunes)
+    except TypeError as error:
+        raise Wrong(f"{error}.") from None
+    sheet = report._sheet()
+    message = report.problem or sheet.sentence.removeprefix("Passed. ")
+    drawn = sheet.figures, sheet.nodes, sheet.notes, sheet.tables
+    return Verdict("right" if report else "wrong", message, report.tree, "", *drawn)
+
+
+def canonical(function: Function) -> str:
+    """One form for all eight turns and mirrors of a board. Any such form will do."""
+    boards = sorted({cells_of(each) for game in random_games(0, 25) for each in game}, key=_order)
+    owners: dict[str, str] = {}
+    for board in boards:
+        form = run(function, board)
+        if not isinstance(form, str):
+            words = f"Given {board!r}, it returns a {type(form).__name__}, and not one string."
+            raise Wrong(words, (board,), _drawn(board))
+        for twin in _twins(board):
+            if run(function, twin) != form:
+                words = f"{board!r} and {twin!r} are alike, but it gives them different forms."
+                raise Wrong(f"{words} Do you try all eight?", (board,), _drawn(board, twin))
+        if (other := owners.setdefault(form, board)) not in _twins(board):
+            words = f"{other!r} and {board!r} are not alike, but it gives both {form!r}."
+            raise Wrong(words, (board,), _drawn(other, board))
+    return f"It tells all {len(boards)} boards apart, and each from none of its twins."
+
+
+def cells_of(position: Position) -> str:
+    """Return a Tic-Tac-Toe board as nine characters."""
+    return "".join(cell or "." for cell in position.grid)
+
+
+def _order(board: str) -> tuple[int, str]:
+    return -board.count("."), board
+
+
+def _twins(board: str) -> list[str]:
+    twins = [board]
+    for step in range(7):  # two different mirrors, in turn, reach all eight
+        order = "210543876" if step % 2 else "036147258"
+        twins.append("".join(twins[-1][int(index)] for index in order))
+    return twins
+
+
+def _drawn(*boards: str) -> list[Figure]:
+    return [Figure(board, Grid(list(board))._node) for board in boards]
+
+
+EXERCISES = (count_games, minimax, canonical)

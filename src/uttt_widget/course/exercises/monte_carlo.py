@@ -1,0 +1,95 @@
+"""Notebook 5."""
+
+import random
+import reprlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import log, sqrt
+from numbers import Real
+from statistics import fmean
+from typing import Any
+
+from ...core.notation import path_text
+from ...core.position import Position
+from ...core.vocabulary import SIGN
+from ..trying import Arguments, Function, Wrong, compare, run
+from .game_trees import endgames
+
+ROLLOUTS = 400
+TOLERANCE = 0.25  # five standard errors at the least, so that a right answer never fails
+
+
+def rollout(function: Function) -> str:
+    """The value at the end of one random game."""
+    positions = [position for (position,) in endgames()]
+    with _seeded():
+        for position in positions[:10] + positions[-60::6]:
+            values = [run(function, position) for _ in range(1 if position.is_over else ROLLOUTS)]
+            for value in values:
+                if not isinstance(value, Real) or value not in (1, 0, -1):
+                    words = f"It returns {reprlib.repr(value)}, and not 1, 0 or -1."
+                    raise Wrong(f"{words} Return the value of the last position.", (position,))
+            if abs(fmean(values) - _chance_value(position)) > TOLERANCE:
+                raise Wrong(
+                    f"Its results here average {fmean(values):.2f}, and random games average "
+                    f"{_chance_value(position):.2f}. Is every move random, and the value for X?",
+                    (position,),
+                )
+    return "Its results come as often as those of random games do."
+
+
+def flat_monte_carlo(function: Function) -> str:
+    """The move with the best mean rollout for the player to move."""
+    tried = 0
+    with _seeded():
+        for (position,) in endgames():
+            sign = SIGN[position.turn]
+            means = {m: sign * _chance_value(position.after(m)) for m in position.legal_moves}
+            if len(means) < 2:
+                continue
+            move, best, tried = run(function, position), max(means.values()), tried + 1
+            if not isinstance(move, tuple) or move not in position.legal_moves:
+                words = f"It returns {reprlib.repr(move)}, which is not one of the legal moves."
+                raise Wrong(words, (position,))
+            if means[move] <= best - 1:  # too large a gap to be bad luck
+                raise Wrong(
+                    f"It plays {path_text(move)}, whose rollouts average {sign * means[move]:.2f}. "
+                    f"Another move's average {sign * best:.2f}. X wants the highest mean, and O "
+                    "the lowest.",
+                    (position, move),
+                )
+    return f"It finds a good move, for either side, in all {tried} positions."
+
+
+def ucb(function: Function) -> str:
+    """The win rate, and the bonus for exploring."""
+
+    def expected(wins: float, visits: int, parent_visits: int) -> float:
+        return wins / visits + sqrt(2 * log(parent_visits) / visits)
+
+    def hint(arguments: Arguments, got: Any) -> str:
+        return "The bonus is √(2 × ln(parent_visits) / visits), and math.log is ln."
+
+    examples = [(1, 1, 1), (0, 1, 1), (3, 4, 10), (0.5, 2, 50), (70, 100, 1000)]
+    return compare(function, examples, expected, hint)
+
+
+def _chance_value(position: Position) -> float:
+    """Return the exact mean of all random games from here."""
+    if position.is_over:
+        return position.value
+    return fmean(_chance_value(position.after(move)) for move in position.legal_moves)
+
+
+@contextmanager
+def _seeded() -> Iterator[None]:
+    """The same answer gets the same verdict, and the notebook's own random numbers go on."""
+    state = random.getstate()
+    random.seed(0)
+    try:
+        yield
+    finally:
+        random.setstate(state)
+
+
+EXERCISES = (rollout, flat_monte_carlo, ucb)

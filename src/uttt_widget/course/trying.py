@@ -1,0 +1,113 @@
+"""Trying a student's function on examples, smallest first."""
+
+import random
+import reprlib
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from math import isclose
+from numbers import Real
+from typing import Any
+
+from ..arena.faults import fault_from
+from ..arena.time_limit import call_within
+from ..core.grid import Grid
+from ..core.position import Position
+from ..core.vocabulary import MAX_DRAWN_LEVEL
+from ..display.figures import marked_figure, position_figure
+from ..printing import Transcript, printing_to
+from ..sheets.parts import Figure, Mark
+from .verdict import Verdict
+
+Function = Callable[..., Any]
+Arguments = tuple[Any, ...]
+
+SECONDS = 5
+
+
+class Wrong(Exception):
+    """Ends a check at the first mistake."""
+
+    def __init__(
+        self, message: str, arguments: Arguments = (), figures: Sequence[Figure] | None = None
+    ) -> None:
+        example = arguments[0] if arguments else None
+        drawn = figures_of(arguments) if figures is None else figures
+        self.verdict = Verdict("wrong", message, example, _figures=drawn)
+
+
+def run(function: Function, *arguments: Any) -> Any:
+    """Return what a student's function gives. An error or an endless loop makes it `Wrong`."""
+    if not callable(function):
+        raise Wrong(f"The answer is a function, not {reprlib.repr(function)}. Leave off the ().")
+    try:
+        with printing_to(Transcript(), echo=False):
+            return call_within(SECONDS, lambda: function(*arguments))
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        raise Wrong(f"{_given(arguments)}: {fault_from(error).reason}", arguments) from None
+
+
+def compare(
+    function: Function,
+    examples: Iterable[Arguments],
+    expected: Function,
+    hint: Callable[[Arguments, Any], str] = lambda arguments, got: "",
+) -> str:
+    """Raise `Wrong` at the first example that differs; or return how many agreed."""
+    count = 0
+    for arguments in examples:
+        got, wanted = run(function, *arguments), expected(*arguments)
+        if not _is_same(got, wanted):
+            advice = hint(arguments, got) or ("Is a return missing?" if got is None else "")
+            words = f"it returns {_shown(got)}, but the answer is {_shown(wanted)}. {advice}"
+            raise Wrong(f"{_given(arguments)}, {words}".strip(), arguments)
+        count += 1
+    return f"It agrees on all {count} examples."
+
+
+def figures_of(arguments: Arguments) -> list[Figure]:
+    """Return the board that a call was about, with its move if it had one."""
+    first, *rest = arguments or (None,)
+    if isinstance(first, Grid) and first.level <= MAX_DRAWN_LEVEL:
+        return [Figure("The grid", first._node)]
+    if isinstance(first, Position) and rest and rest[0] in first.legal_moves:
+        marks = [Mark(first.turn, rest[0], "1", is_lit=True)]
+        return marked_figure("The position", first, marks, f"{first.turn} tries the lit cell")
+    return position_figure("The position", first) if isinstance(first, Position) else []
+
+
+@cache
+def random_games(level: int, count: int) -> list[list[Position]]:
+    """Return the positions of some games. They are the same every time."""
+    dice, games = random.Random(level), []
+    for _ in range(count):
+        games.append([Position(level)])
+        while not (last := games[-1][-1]).is_over:
+            games[-1].append(last.after(dice.choice(last.legal_moves)))
+    return games
+
+
+def _given(arguments: Arguments) -> str:
+    def words(argument: object) -> str:
+        if isinstance(argument, Grid):
+            return f"this level-{argument.level} grid"
+        return "this position" if isinstance(argument, Position) else _shown(argument)
+
+    return "Given " + " and ".join(map(words, arguments))
+
+
+def _shown(value: object) -> str:
+    return f"{value:.4g}" if isinstance(value, float) else _PRINTER.repr(value)
+
+
+def _is_same(got: Any, wanted: Any) -> bool:
+    if isinstance(wanted, tuple | list):
+        return isinstance(got, tuple | list) and list(got) == list(wanted)
+    if isinstance(wanted, float):
+        return isinstance(got, Real) and isclose(got, wanted, abs_tol=1e-9)
+    return isinstance(got, str | Real | None) and bool(got == wanted)
+
+
+_PRINTER = reprlib.Repr()
+_PRINTER.maxlist = _PRINTER.maxtuple = 9
