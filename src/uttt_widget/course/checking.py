@@ -5,8 +5,11 @@ import inspect
 import textwrap
 from collections.abc import Callable
 from dataclasses import replace
+from types import FunctionType
 from typing import Any
 
+from ..arena.entering.reach import reach
+from ..tracing.subject import is_library
 from .exercises import agents, alpha_beta, folklore, game_trees, monte_carlo, playing, recursion
 from .trying import Wrong
 from .verdict import Verdict
@@ -40,8 +43,8 @@ def check(function: Callable[..., Any] | None = None, /, **answer: Any) -> Verdi
 
 
 def _mark(exercise: Callable[[Any], str | Verdict], given: Any) -> Verdict:
-    if given is ... or _has_a_gap(given):
-        return Verdict("unanswered", "To do: replace each ... above, and run the cell again.")
+    if given is ... or any(map(_has_a_gap, _with_helpers(given))):
+        return Verdict("unanswered", "To do: replace each ... with your answer, and run it again.")
     try:
         outcome = exercise(given)
     except Wrong as wrong:
@@ -49,10 +52,15 @@ def _mark(exercise: Callable[[Any], str | Verdict], given: Any) -> Verdict:
     return outcome if isinstance(outcome, Verdict) else Verdict("right", outcome)
 
 
+def _with_helpers(given: Any) -> list[FunctionType]:
+    functions = (part for part in reach(given) if isinstance(part, FunctionType))
+    return [each for each in functions if not is_library(each.__code__.co_filename)]
+
+
 def _has_a_gap(function: Any) -> bool:
     try:
         (definition, *_) = ast.parse(textwrap.dedent(inspect.getsource(function))).body
     except (OSError, TypeError, SyntaxError, ValueError):
         return False
-    nodes = (node for part in getattr(definition, "body", ()) for node in ast.walk(part))
+    nodes = [node for part in getattr(definition, "body", ()) for node in ast.walk(part)]
     return any(isinstance(node, ast.Constant) and node.value is ... for node in nodes)

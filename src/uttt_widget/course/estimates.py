@@ -24,8 +24,8 @@ class Estimate(NamedTuple):
 def estimate(samples: Iterable[float]) -> Estimate:
     """Return the mean of independent samples, with its 95% interval.
 
-    That is the mean ± 1.96 standard errors, which wants 30 samples or more. For True and False it is
-    Wilson's interval, which stays honest when nearly all are the same.
+    That is the mean ± 1.96 standard errors, which wants 30 samples or more. For True and False
+    it is Wilson's interval, which stays honest when nearly all are the same.
     """
     values = list(samples)
     for value in values:

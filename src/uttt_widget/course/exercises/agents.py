@@ -1,5 +1,6 @@
 """Notebook 6."""
 
+from itertools import pairwise
 from typing import Any
 
 from ...arena.checks.agent import check_agent
@@ -32,7 +33,7 @@ def wins_board(function: Function) -> str:
     drawing = [
         (position, after.last_move)
         for game in random_games(1, 12)
-        for position, after in zip(game, game[1:], strict=False)
+        for position, after in pairwise(game)
         if after.last_move and after.owner(after.last_move[:1]) == "draw"
     ]
     return compare(function, moves_to_try() + drawing, expected, hint)
