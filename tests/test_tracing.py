@@ -505,3 +505,21 @@ def test_the_step_limit():
 def test_mistakes_are_named(mistake, words):
     with pytest.raises((TypeError, ValueError, IndexError), match=words):
         mistake()
+
+
+def test_moves_and_paths_that_are_lists_are_told_of_without_being_hashed():
+    def last_of(position):
+        for move in [list(each) for each in position.legal_moves[:2]] + [([4], 0), (4, 0)]:
+            last = move
+        return last
+
+    def count_cells(position, path):
+        return 1 if len(path) == 1 else sum(count_cells(position, [*path, at]) for at in range(9))
+
+    def told(steps):
+        assert steps.widget.get_state()
+        return " ".join(str(steps.go_to(number) or steps) for number in range(len(steps.steps)))
+
+    words = told(trace(last_of, Position.from_moves("NW/C")))
+    assert "move = [4, 0]" in words and "move = (4, 0), which is C/NW" in words
+    assert "cell SE" in told(trace(count_cells, Position(0), []))

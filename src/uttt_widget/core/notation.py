@@ -3,6 +3,7 @@
 import operator
 import re
 import reprlib
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import lru_cache
 from typing import Any
@@ -25,6 +26,10 @@ PLACES = (
 _INDEX_OF = {
     name.lower(): index for names in (COMPASS, PLACES) for index, name in enumerate(names)
 } | {"center": 4}
+_LOOK_ALIKES = str.maketrans(
+    "\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}\N{FRACTION SLASH}\N{ZERO WIDTH SPACE}\"'`*\N{BULLET}",
+    "---/      ",
+)
 
 
 @lru_cache(maxsize=8192)  # a board writes out its whole game after each move
@@ -69,6 +74,11 @@ def check_text(text: object) -> str:
     if len(text) > MOST_CHARACTERS:
         raise NotationError(f"The text is too long: the limit is {MOST_CHARACTERS:,} characters")
     return text.replace("\ufeff", "")
+
+
+def plain(text: str) -> str:
+    """Return `text` with plain dots, dashes and spaces, whatever a forum or an editor made them."""
+    return unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
 
 
 def _read_text(text: str) -> Path:

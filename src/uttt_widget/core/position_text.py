@@ -10,7 +10,7 @@ from typing import Any
 
 from .errors import NotationError
 from .node import Node, grids_in
-from .notation import check_text, grid_name, path_text, read_path
+from .notation import check_text, grid_name, path_text, plain, read_path
 from .rules import CHOICES, STANDARD, Rules, house_rules
 from .setup import Setup, impossible, is_contested, level_of, set_up
 from .vocabulary import MAX_LEVEL, PLAYERS, Owner, Path
@@ -58,12 +58,13 @@ def read_rules(words: list[str]) -> Rules:
 
 def looks_like_a_position(text: str) -> bool:
     """Return whether `text` is meant as a position, be it a possible one or not."""
+    text = plain(text).strip()
     return bool(_BOARDS.match(text) or _UTTT_AI.fullmatch(text))
 
 
 def read_setup(text: str) -> Setup:
     """Return the position in our one-line form, or in the 93 digits of uttt.ai."""
-    text = check_text(text).strip()
+    text = plain(check_text(text)).strip()
     if digits := _UTTT_AI.fullmatch(text):
         return _read_uttt_ai(digits[1])
     words = text.upper().split()

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from .errors import NotationError
 from .lines import Owners, majority, outcome, winning_line
-from .node import CELLS, Node, empty_node, grid_of, grids_in
-from .notation import grid_name
+from .node import CELLS, Node, empty_node, grid_of, grids_in, node_at
+from .notation import grid_name, path_text
 from .rules import Rules, next_target, open_depth
 from .vocabulary import OPPONENT, PLAYERS, Owner, Path, Player
 
@@ -40,6 +40,9 @@ def set_up(
     for path, grid in grids_in(board):
         if grid.owner:
             _check_decided(grid, path, setup, first_lines)
+    for path in first_lines:
+        if len(path) > board.level or not is_contested(node_at(board, path)):
+            raise NotationError(f"{path_text(path)}= is for a grid in which both have a line")
     _check_target(setup)
     return setup
 
