@@ -1,5 +1,6 @@
 """Reading and writing users' files."""
 
+import errno
 import json
 import os
 import secrets
@@ -22,6 +23,8 @@ def write_atomically(path: FileName, content: bytes) -> None:
     target = Path(path).expanduser().resolve()  # through a link, so that the link survives
     draft = target.with_name(f".uttt-{secrets.token_hex(4)}.tmp")
     try:
+        if target.exists() and not os.access(target, os.W_OK):  # a rename would not ask
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
         with draft.open("xb") as file:
             file.write(content)
             file.flush()

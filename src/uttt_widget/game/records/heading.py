@@ -3,7 +3,9 @@
 import json
 import re
 import reprlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from ...core.errors import NotationError
 from ...core.position import Position
@@ -12,11 +14,13 @@ from ...core.rules import STANDARD, Rules
 from ...core.vocabulary import MAX_LEVEL, PLAYERS, Player
 from ..players import HUMAN, NAMES
 
+Value = TypeVar("Value")
+
 START_KEYS = ("level", "rules", "start")
-KEYS = (*START_KEYS, "x", "o", "seed", "result", "moves", "current move")
+KEYS = (*START_KEYS, "x", "o", "seed", "result", "current move")
 QUOTED = r'"[^"\\]*(?:\\.[^"\\]*)*"'
 
-_FIELD = re.compile(r"\s*([a-z]+(?: [a-z]+)?)\s?:(.*)", re.IGNORECASE)
+_FIELD = re.compile(r"\s*([a-z]+(?:\s[a-z]+)?)\s*:(.*)", re.IGNORECASE)
 
 
 def quote(text: str) -> str:
@@ -70,33 +74,40 @@ class Heading:
         stated = self.number("level")
         if stated is not None and not 0 <= stated <= MAX_LEVEL:
             raise self.fault("level", f"there are levels 0 to {MAX_LEVEL}")
-        key = "rules"
-        try:
-            if key in self.values:
-                words = self.values[key].replace(",", " ").split()
-                rules = read_rules([word for word in words if word.lower() != "standard"])
-            if (key := "start") not in self.values:
-                return Position(level if stated is None else stated, rules=rules)
-            start = Position.from_text(self.values[key])
-        except NotationError as error:
-            raise self.fault(key, error) from None
+        if "rules" in self.values:
+            rules = self._read("rules", _listed_rules)
+        if "start" not in self.values:
+            return Position(level if stated is None else stated, rules=rules)
+        start = self._read("start", Position.from_text)
         if stated not in (None, start.level) or ("rules" in self.values and rules != start.rules):
-            raise self.fault(key, "its level or rules differ from those of the other lines")
+            raise self.fault("start", "its level or rules differ from those of the other lines")
         return start
 
     def players(self) -> tuple[dict[Player, str], dict[Player, str]]:
-        """Return who plays each side, and the names that are given."""
+        """Return who plays each side, and their names, which may be blank."""
         players, names = {}, {}
         for side in PLAYERS:
-            player, mark, rest = self.values.get(side.lower(), "").partition('"')
-            players[side] = " ".join(player.lower().split()) or HUMAN
-            if players[side] not in NAMES:  # a name that was typed without quotes
-                players[side], names[side] = HUMAN, player.strip()
-            try:
-                names |= {side: unquote(mark + rest)} if mark else {}
-            except NotationError as error:
-                raise self.fault(side.lower(), error) from None
+            players[side], names[side] = self._read(side.lower(), _player_and_name)
         return players, names
+
+    def _read(self, key: str, read: Callable[[str], Value]) -> Value:
+        try:
+            return read(self.values.get(key, ""))
+        except NotationError as error:
+            raise self.fault(key, error) from None
+
+
+def _listed_rules(text: str) -> Rules:
+    words = text.replace(",", " ").split()
+    return read_rules([word for word in words if word.lower() != "standard"])
+
+
+def _player_and_name(text: str) -> tuple[str, str]:
+    before, mark, rest = text.partition('"')
+    player = " ".join(before.lower().split()) or HUMAN
+    if player not in NAMES:  # a name that was typed without quotes
+        return HUMAN, text
+    return player, unquote(mark + rest) if mark else ""
 
 
 def read_heading(lines: list[str], above: int) -> Heading:
@@ -108,7 +119,7 @@ def read_heading(lines: list[str], above: int) -> Heading:
         found = _FIELD.match(line)
         if not found:
             break
-        key = found[1].lower()
+        key = " ".join(found[1].lower().split())
         if key not in KEYS or key in heading.values:
             reason = "it is there twice" if key in KEYS else f"a heading has: {', '.join(KEYS)}"
             raise NotationError(f"Line {number}, {reprlib.repr(line.strip())}: {reason}")
@@ -125,7 +136,7 @@ def take_start_lines(lines: list[str]) -> Heading:
         if found and (key := found[1].lower()) in START_KEYS and key not in heading.values:
             heading.values[key], heading.line_of[key] = found[2].strip(), number
             lines[number - 1] = ""
-        elif looks_like_a_position(line.strip()) and "start" not in heading.values:
+        elif "start" not in heading.values and looks_like_a_position(line):
             heading.values["start"], heading.line_of["start"] = line.strip(), number
             lines[number - 1] = ""
     return heading

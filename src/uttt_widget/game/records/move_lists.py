@@ -11,15 +11,19 @@ from ...core.vocabulary import MAX_LEVEL, Path
 from .notations import NOTATIONS, PLACE, move_pattern
 from .tidying import plain_lines, without_asides, without_number_column, without_titles
 
-_SEPARATORS = re.compile(r"[\s,;|#+!?]+|\.\.+|(?<!\S)(?:-+>?|→)(?!\S)")
-_MOVE_NUMBER = re.compile(r"[0-9]{1,6}(?:\.+|[):])")
-_BARE_NUMBER = re.compile(r"[0-9]{1,6}(?![^\s,;|])")
+LONGEST_LIST = 100_000  # characters, up to level 2. A longer text is some other kind of file
+
+_SEPARATORS = re.compile(r"[\s,;|+!?]+|#(?:[0-9]+(?=\s))?|\.\.+|(?<!\S)(?:-+>?|→)(?!\S)")
+_MOVE_NUMBER = re.compile(r"[0-9]{1,6}(?:\.+|[):])(?![0-9.])")
+# These two may be slips, so they count as move numbers only when they are due.
+_JOINED_NUMBER = re.compile(r"([0-9]{1,6})(?:\.+|[):])")  # 2.40
+_BARE_NUMBER = re.compile(r"([0-9]{1,6})[\s,;|]+(?=[^\s,;|])")  # 2 C/NW
 _PLAYER = re.compile(r"([xo])(?![a-z])[:.]?", re.IGNORECASE)
 _WORD = re.compile(r"[^\s,;|]+")
 _SCORE = "1-0|0-1|1/2-1/2|0.5-0.5"
 _VERDICT = r"(?:[xo] (?:wins|won|resigns|resigned)|(?:a )?(?:draw|drawn|tie))"
 _RESULT = re.compile(
-    rf"(?:(?:result|winner):?[ \t,;]*(?:[xo]|{_SCORE}|{_VERDICT})|{_SCORE}|{_VERDICT}|\*)"
+    rf"(?:(?:result|winner):?[ \t,;]*(?:[xo]|none|{_SCORE}|{_VERDICT})|{_SCORE}|{_VERDICT})"
     r"[\s,;|.!]*",
     re.IGNORECASE,
 )
@@ -46,8 +50,16 @@ def guess_level(text: str) -> int:
     lines = plain_lines(text)
     if found := move.search("\n".join(without_asides(without_titles(lines, move)))):
         return found[0].count("/")
+    if len(text) > LONGEST_LIST:
+        return 1
     as_level_0 = _read(lines, "compass", Position(0))
     return 0 if as_level_0.count > bool(as_level_0.fault) else 1
+
+
+def is_only_a_title(text: str, level: int) -> bool:
+    """Return whether `text` has nothing that may be a move, in any notation."""
+    moves = (move_pattern(notation, level) for notation in NOTATIONS)
+    return not any("".join(without_titles(plain_lines(text), move)).strip() for move in moves)
 
 
 @dataclass
@@ -64,9 +76,14 @@ class Reading:
 
 def read_moves(text: str, start: Position, notation: str | None) -> tuple[Path, ...]:
     """Return the moves in `text`. With no `notation`, those of the only game that it can be."""
+    if len(text) > LONGEST_LIST and start.level <= 2:
+        raise NotationError(f"It is too long for a list of moves: over {LONGEST_LIST:,} characters")
     lines = plain_lines(text)
     usable = [name for name, each in NOTATIONS.items() if each.is_for_any_level or start.level == 1]
     readings = [_read(lines, name, start) for name in ([notation] if notation else usable)]
+    # At level 0, C and E are moves in letters too. Capitals are how compass moves are written.
+    if readings[0].last_text.isupper() and not readings[0].fault:
+        del readings[1:]
     games = {each.notation: each.position._moves() for each in readings if not each.fault}
     if len(set(games.values())) > 1:
         raise NotationError(
@@ -137,18 +154,19 @@ def _take_one(text: str, at: int, move: re.Pattern[str], reading: Reading) -> in
     """Read the one thing that stands at `at`, and return where it ends."""
     if found := _SEPARATORS.match(text, at) or _MOVE_NUMBER.match(text, at):
         return found.end()
+    if found := _due_number(_JOINED_NUMBER.match(text, at), reading):
+        return found.end()
     if found := move.match(text, at):
         _play(found[0], reading)
         return found.end()
     if found := _PLAYER.match(text, at):
         following = _SEPARATORS.match(text, found.end())
-        labelled = move.match(text, following.end() if following else found.end())
-        is_on_its_line = not (following and "\n" in following[0])
-        if labelled and is_on_its_line:
+        start = following.end() if following else found.end()
+        labelled, is_on_its_line = move.match(text, start), "\n" not in text[at:start]
+        if labelled and is_on_its_line and not _is_the_result(text, start, move, reading):
             _check_player(found[1].upper(), labelled[0], reading)
         return found.end()
-    found = _BARE_NUMBER.match(text, at)
-    if found and int(found[0]) in (reading.count + 1, reading.count / 2 + 1):
+    if found := _due_number(_BARE_NUMBER.match(text, at), reading):
         return found.end()
     word = _WORD.match(text, at)
     example = NOTATIONS[reading.notation].example
@@ -156,6 +174,12 @@ def _take_one(text: str, at: int, move: re.Pattern[str], reading: Reading) -> in
         example = NOTATIONS[reading.notation].write((4,) * reading.position.level + (0,))
     shown = reprlib.repr(word[0] if word else text[at])
     raise NotationError(f'{shown}: this is not a move. Write one as in "{example}"')
+
+
+def _due_number(found: re.Match[str] | None, reading: Reading) -> re.Match[str] | None:
+    """Return `found` if it has the number of the coming move, or of the coming pair of moves."""
+    is_due = found and int(found[1]) in (reading.count + 1, reading.count / 2 + 1)
+    return found if is_due else None
 
 
 def _check_player(player: str, move_text: str, reading: Reading) -> None:

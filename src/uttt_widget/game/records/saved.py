@@ -14,9 +14,11 @@ from .heading import QUOTED, Heading, quote, read_heading, start_lines, unquote
 VERSION = 1
 DEEPEST_VARIATION = 1000  # variations inside variations
 DEEPEST_INDENT = 8
+END = "End"  # the last line, without which a text that was cut short would pass for a whole one
 
-_FIRST_LINE = re.compile(r"^\W{0,9}uttt-widget\s+game\W+(?:version|format)\s+(\S+)", re.I | re.M)
-_TOKEN = re.compile(rf'{QUOTED}|[()]|[0-9]{{1,7}}\.|[^\s()",;]+|"')
+_FIRST_LINE = re.compile(r"\W{0,9}uttt-widget\s+game\W+version\s+(\S+)", re.IGNORECASE)
+_NUMBER = r"[0-9]{1,7}\."
+_TOKEN = re.compile(rf'{QUOTED}|[()]|{_NUMBER}|[^\s()",;]+|"')
 
 
 @dataclass
@@ -38,13 +40,13 @@ def write_record(record: Record) -> str:
     lines += [
         f"Seed: {int(tree.seed)}",
         f"Result: {tree.line[-1].position.result or 'none'}",
-        f"Moves: {tree.length}",
         f"Current move: {tree.cursor}",
         "",
         *([quote(tree.line[0].comment)] if tree.line[0].comment else []),
         *_move_lines(tree.line[0]),
+        END,
     ]
-    return "\n".join(lines).rstrip() + "\n"
+    return "\n".join(lines) + "\n"
 
 
 def check_it_would_load(text: str) -> str:
@@ -93,16 +95,16 @@ def _continuations(step: Step, number: int, depth: int) -> list[tuple[Step | str
 
 def is_a_record(text: str) -> bool:
     """Return whether `text` is meant as a saved game."""
-    return bool(_FIRST_LINE.search(text))
+    return any(map(_FIRST_LINE.match, text.splitlines()))
 
 
 def read_record(text: str) -> Record:
     """Return the game in the text of a saved one."""
-    first = _FIRST_LINE.search(text)
-    assert first
-    _check_version(first[1].strip('",;'))
     lines = text.splitlines()
-    above = len(text[: first.end()].splitlines())  # any title, and the line with the version
+    matches = enumerate(map(_FIRST_LINE.match, lines), start=1)
+    above, version = next((number, found[1]) for number, found in matches if found)  # past a title
+    _check_version(version.strip('",;'))  # first, since a newer one may differ in all else
+    lines = _before_the_end(lines, above)
     heading = read_heading(lines, above)
     tree = MoveTree(heading.start(), heading.number("seed"))
     reader = _MoveReader(tree.line[0])
@@ -124,11 +126,21 @@ def _check_version(version: str) -> None:
         )
 
 
+def _before_the_end(lines: list[str], above: int) -> list[str]:
+    """Return the lines above the last one, having checked that it is there, and is the last."""
+    ends = (at for at in range(above, len(lines)) if lines[at].strip().capitalize() == END)
+    end = next(ends, None)
+    if end is None:
+        raise NotationError(f'A saved game has "{END}" as its last line. Was it cut short?')
+    for number, line in enumerate(lines[end + 1 :], start=end + 2):
+        if re.search(r"\w", line):
+            raise NotationError(f'Line {number}, {reprlib.repr(line.strip())}: it is below "{END}"')
+    return lines[:end]
+
+
 def _check_against(heading: Heading, tree: MoveTree) -> None:
-    """Put the cursor in place, having checked that no part of the file is missing."""
-    count, cursor = heading.number("moves"), heading.number("current move")
-    if count is not None and count != tree.length:
-        raise heading.fault("moves", f"there are {tree.length}. Was the file cut short?")
+    """Put the cursor in place, having checked that the heading and the moves agree."""
+    cursor = heading.number("current move")
     if cursor is not None and not 0 <= cursor <= tree.length:
         raise heading.fault("current move", f"the game has moves 0 to {tree.length}")
     result = tree.line[-1].position.result or "none"
@@ -145,6 +157,7 @@ class _Line:
     number: int  # of the move that led to `step`
     before: Step | None = None  # the step before it, if that is in this line too
     is_empty: bool = True
+    opened_at: int = 0  # the line of the text that has its bracket
 
 
 class _MoveReader:
@@ -155,22 +168,22 @@ class _MoveReader:
         self.stated: int | None = None  # the number that was written before the coming move
 
     def read_line(self, line: str, number: int) -> None:
-        for token in _TOKEN.findall(line):
+        for token in _TOKEN.finditer(line):
             try:
-                self._take(token)
+                self._take(token[0], number)
             except (IllegalMoveError, NotationError) as error:
-                raise NotationError(f"Line {number}, {reprlib.repr(token)}: {error}") from None
+                raise NotationError(f"Line {number}, {reprlib.repr(token[0])}: {error}") from None
 
     def finish(self) -> None:
         if len(self.lines) > 1:
-            raise NotationError("A variation's ( is never closed. Was the file cut short?")
+            raise NotationError(f"Line {self.lines[-1].opened_at}: a ( is never closed")
 
-    def _take(self, token: str) -> None:
+    def _take(self, token: str, line_number: int) -> None:
         line = self.lines[-1]
         if token == "(":
             if len(self.lines) > DEEPEST_VARIATION:
                 raise NotationError(f"variations go at most {DEEPEST_VARIATION:,} deep")
-            self.lines.append(_Line(line.step, line.number, line.before))
+            self.lines.append(_Line(line.step, line.number, line.before, opened_at=line_number))
         elif token == ")":
             if len(self.lines) == 1:
                 raise NotationError("no variation is open")
@@ -178,8 +191,10 @@ class _MoveReader:
         elif token[0] == '"':
             if line.is_empty:
                 raise NotationError("a comment goes after its move")
-            line.step.comment = "\n".join(filter(None, [line.step.comment, unquote(token)]))
-        elif token[-1] == "." and token[:-1].isdecimal():
+            if line.step.comment:
+                raise NotationError("a move has one comment, with \\n between its lines")
+            line.step.comment = unquote(token)
+        elif re.fullmatch(_NUMBER, token):
             self.stated = int(token[:-1])
         else:
             self._play(token, line)
@@ -190,7 +205,10 @@ class _MoveReader:
             line.step, line.number = line.before, line.number - 1
         if self.stated not in (None, line.number + 1):
             raise NotationError(f"this is move {line.number + 1}, but it is numbered {self.stated}")
-        before, after = line.step, line.step.position.after(move)
+        try:
+            before, after = line.step, line.step.position.after(move)
+        except NotationError:
+            raise NotationError('this is neither a move, as in C/NW, nor a "comment"') from None
         assert after.last_move is not None
         step = before.children.setdefault(after.last_move, Step(after))
         if not line.is_empty or not before.next:

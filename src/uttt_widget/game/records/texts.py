@@ -9,7 +9,7 @@ from ...core.rules import STANDARD, Rules
 from ...files import FileName, decode
 from ..tree import MoveTree
 from .heading import start_lines, take_start_lines
-from .move_lists import guess_level, read_moves, write_moves
+from .move_lists import guess_level, is_only_a_title, read_moves, write_moves
 from .notations import NOTATIONS, check_notation_fits
 from .saved import Record, is_a_record, read_record
 
@@ -40,7 +40,7 @@ def read_text(text: str, notation: str | None, level: int | None, rules: Rules |
     """Return the game in a saved one, a position, a list of moves, or a position and a list."""
     text = check_text(text)
     notation = None if notation is None else read_notation(notation)
-    Position(level or 0, rules=rules or STANDARD)  # checks both
+    Position(0 if level is None else level, rules=STANDARD if rules is None else rules)  # checks
     if is_a_record(text):
         record = read_record(text)
     elif notation == RECORD:
@@ -66,17 +66,10 @@ def _read_move_list(text: str, notation: str | None, level: int | None, rules: R
             check_notation_fits(notation, tree.start.level)
         except ValueError as error:
             raise NotationError(error) from None
-    try:
+    below = "".join(lines[max(heading.line_of.values(), default=0) :])
+    if below.strip() or not is_only_a_title(moves_text, tree.start.level):
         tree.follow(read_moves(moves_text, tree.start, notation))
-    except NotationError:
-        if "start" not in heading.values or not _is_only_a_title(moves_text, heading.line_of):
-            raise
     return Record(tree)
-
-
-def _is_only_a_title(text: str, line_of: dict[str, int]) -> bool:
-    """Return whether all that is left of a text stands above its position."""
-    return not "".join(text.split("\n")[line_of["start"] :]).strip()
 
 
 def write_move_list(tree: MoveTree, notation: str) -> str:

@@ -1,26 +1,30 @@
 """Clearing away what people type around their moves. Every line keeps its number."""
 
 import re
-import unicodedata
 
 from ...core.errors import NotationError
+from ...core.notation import plain
+from .notations import PLACE
 
 MOST_TITLE_LINES = 10
 
-_LOOK_ALIKES = str.maketrans(
-    "\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}\N{FRACTION SLASH}\N{ZERO WIDTH SPACE}\ufeff\"'",
-    "---/    ",
-)
 _TUPLE = re.compile(r"[(\[] ?([0-9](?: ?[,; \t] ?[0-9]){1,5}|[0-9](?=,)),? ?[)\]]")  # (4, 0)
 _BRACKET = re.compile(r"[()\[\]{}]")
 _NUMBER_IN_A_COLUMN = re.compile(r"[ \t|]*([0-9]{1,6})[ \t,;|]+(?=[^ \t,;|])")
-_BEFORE_A_MOVE = re.compile(r"(?:[\s,;|(\[]|[0-9]+[.):]|[xo](?![a-z])[:.]?)*", re.IGNORECASE)
+_BEFORE_A_MOVE = re.compile(r"(?:[\s,;|#(\[-]|[0-9]+[.):]|[xo](?![a-z])[:.]?)*", re.IGNORECASE)
+_DATE = re.compile(r"\s*(?:[0-9]{4}(?:[-/.][0-9]{1,2}){2}|(?:[0-9]{1,2}[-/.]){2}[0-9]{4})\b")
+_A_REAL_WORD = re.compile(r"[^\W\d_]{3}|[^\x00-\x7f]|\bvs?\b", re.IGNORECASE)
+# A line that starts or ends as a compass move does, or is one but for its slash.
+_NEARLY_COMPASS = re.compile(
+    rf"^[0-9\W]*(?:{PLACE} ?/|\S*/{PLACE}\b|{PLACE}\W*{PLACE}\W*$)|\b{PLACE}/{PLACE}\W*$",
+    re.IGNORECASE,
+)
 
 
 def plain_lines(text: str) -> list[str]:
     """Return the lines of `text`, with plain spaces and dashes, and (4, 0) as 4,0."""
-    text = unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
-    return [_TUPLE.sub(r" \1; ", line) for line in text.splitlines()]
+    lines = (line.lstrip("> ") for line in plain(text).splitlines())  # > quotes a forum post
+    return [_TUPLE.sub(r" \1; ", line) for line in lines]
 
 
 def without_titles(lines: list[str], move: re.Pattern[str]) -> list[str]:
@@ -41,17 +45,19 @@ def without_titles(lines: list[str], move: re.Pattern[str]) -> list[str]:
 
 def _is_title(line: str, move: re.Pattern[str]) -> bool:
     """Return whether `line` is surely no attempt at a move. Dropping one would be a misread."""
-    if line.lstrip().startswith("#") or not re.search(r"\w|[(\[{]", line):
+    if re.match(r"\s*#(?![0-9])", line) or _DATE.match(line) or not re.search(r"[\w(\[{]", line):
         return True
     if line.lstrip().startswith(("(", "[", "{")):
         return False  # an aside, which may have moves after it
+    if re.match(r"[\s|#]*1[\s.):,;|]", line):
+        return False  # it is numbered as the first move
     rest = _past_the_margin(line)
     words = rest.split()
-    if not words or move.match(rest) or "/" in words[0] or rest[0].isdigit():
-        return bool(re.match(r"[0-9]{3,}[-/. ]", rest)) and not move.match(rest)  # a date
+    if move.match(rest) or _NEARLY_COMPASS.search(rest):
+        return False
     if len(words) > 2 and _holds_only_moves(" ".join(words[1:]), move):
         return False  # a slip in the first move, with good ones after it
-    return bool(re.search(r"[^\W\d_]{3}|[^\x00-\x7f]", rest))
+    return bool(_A_REAL_WORD.search(rest))
 
 
 def _past_the_margin(line: str) -> str:
