@@ -8,7 +8,15 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/analysis.md", "docs/api.md", "docs/search.md", "docs/tracing.md"]
+    "page",
+    [
+        "README.md",
+        "docs/analysis.md",
+        "docs/api.md",
+        "docs/records.md",
+        "docs/search.md",
+        "docs/tracing.md",
+    ],
 )
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
