@@ -3,10 +3,12 @@
 import os
 import subprocess
 import sys
+import sysconfig
 from importlib.metadata import metadata
 
 import pytest
 
+from .course import NOTEBOOKS, read
 from .support import ROOT
 
 PLAY = """
@@ -47,6 +49,30 @@ def test_an_install_plays(source, tmp_path, monkeypatch):
     python("-m", "pip", "install", *offline, "--target", site, source(tmp_path))
     monkeypatch.setenv("PYTHONPATH", str(site))
     assert python("-c", PLAY, cwd=tmp_path).startswith(str(site))
+    python("-m", "uttt_widget", "--no-open", "--solutions", cwd=tmp_path)
+    assert len(list((tmp_path / "uttt-course").rglob("*.ipynb"))) == 14
+
+
+def test_the_set_up_cell_installs_or_says_how(tmp_path):
+    """In an environment that has all the dependencies, and lacks only the package."""
+    python("-m", "venv", "--without-pip", tmp_path / "env")
+    (site,) = tmp_path.glob("env/lib/*/site-packages")
+    (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))  # its .pth files are not run
+    cell = read(NOTEBOOKS[0]).cells[1].source
+
+    def run_with(source):
+        script = tmp_path / "set_up.ipy"
+        script.write_text(cell.replace('SOURCE = ""', f'SOURCE = "{source}"') + "\nprint('ready')")
+        variables = {"PIP_NO_INDEX": "1", "PIP_IGNORE_INSTALLED": "1", "PIP_NO_DEPS": "1"}
+        command = [tmp_path / "env/bin/python", "-m", "IPython", script]
+        options = {"env": os.environ | variables, "cwd": tmp_path, "text": True}
+        return subprocess.run(command, capture_output=True, **options).stdout
+
+    for source, words in (("", "Ask your"), ("uttt-widget", "Ask your"), ("gone.whl", "See pip")):
+        assert words in (printed := run_with(source)) and "ready" not in printed.split()
+    wheel = built_wheel(tmp_path / "with a space")
+    assert run_with(wheel).endswith("reload this page. Colab needs no reload.\nready\n")
+    assert run_with("") == "ready\n"
 
 
 def test_the_extras():

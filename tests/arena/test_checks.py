@@ -48,6 +48,13 @@ def test_each_awkward_position_is_tried(agent, situation):
     assert Position.from_text(data["position"]) == problem.position
 
 
+def test_an_error_quotes_its_line():
+    def divides(position):
+        return 1 / 0
+
+    assert check(divides).problems[0].reason.endswith(": return 1 / 0")
+
+
 def test_the_slowest_move_is_found():
     def dawdles(position):
         time.sleep(0.5 * (position.last_move is None))

@@ -74,6 +74,8 @@ def test_against_references_at_other_levels_and_rules():
     players = [first_move, agents.Medium()]
     results = play(players, games=3, against=["easy", "hard"], level=0, rules=rules)
     assert len(results.games) == 12 and set(results.cross_table["Medium"]) == {"easy", "hard"}
+    assert [each.rank for each in results.standings] == [1, 2, None, None]
+    assert [row["name"] for row in results.rows()] == ["Medium", "first_move"]
     assert {(game.position.level, game.position.rules) for game in results.games} == {(0, rules)}
 
 
@@ -166,7 +168,8 @@ def test_only_calls_made_while_playing_are_noted(tmp_path):
         "evaluates.py": start + "agent = lambda p: max(p.legal_moves, key=lambda m: "
         "search.evaluate(p.after(m)))",
     }
-    results = play(hand_in(tmp_path, files), 1, against=[searching, agents.Medium()])
+    players = [*hand_in(tmp_path, files).iterdir(), searching, agents.Medium()]
+    results = play(players, 1, against="easy")
     assert {row["name"]: row["borrowed"] for row in results.rows() if row["borrowed"]} == {
         "alias": "Hard",
         "searching": "alphabeta",

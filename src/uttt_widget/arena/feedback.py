@@ -57,8 +57,9 @@ class Feedback(ShownAsSheet):
 
     def _sheet(self) -> Sheet:
         line, forfeits = self.standing, self.forfeits
+        place = f"Place {line.rank}" if line.rank else "A reference"
         sentence = (
-            f"Place {line.rank}, with {line.points:g} of {counted(line.games, 'point')} "
+            f"{place}, with {line.points:g} of {counted(line.games, 'point')} "
             f"({line.score:.0%}). Rating {rating_words(line)}."
         )
         notes = [borrowed_words(self.borrowed)] if self.borrowed else []

@@ -39,7 +39,7 @@ class Results(ShownAsSheet):
         for game in self.games:
             self._games_of[game.x].append(game)
             self._games_of[game.o].append(game)
-        self.standings = standings_of(self._games_of, self.games)
+        self.standings = standings_of(self._games_of, self.games, roster.references)
         self.cross_table = cross_table_of(self._games_of, self.standings)
 
     @classmethod
@@ -79,8 +79,8 @@ class Results(ShownAsSheet):
         return list(paths.values())
 
     def rows(self) -> list[dict[str, Any]]:
-        """Return a dict for each player, best first: `pandas.DataFrame(results.rows())`."""
-        pages = [self.feedback(standing.name) for standing in self.standings]
+        """Return a dict for each player but the references, for `pandas.DataFrame`."""
+        pages = [self.feedback(standing.name) for standing in self.standings if standing.rank]
         return [
             page.standing._asdict()
             | {"first_forfeit": _first_reason(page), "borrowed": ", ".join(page.borrowed)}

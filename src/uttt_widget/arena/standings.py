@@ -12,7 +12,7 @@ from .ratings import ratings, score_estimate
 class Standing(NamedTuple):
     """One player's line. `score` is its share of the points; low and high span 95% intervals."""
 
-    rank: int
+    rank: int | None  # a reference has none, since it met other opponents
     name: str
     games: int
     wins: int
@@ -36,7 +36,7 @@ class Standings(ShownAsSheet, list[Standing]):
         columns = ["", "Player", "Score", "Won-drawn-lost", "Forfeits", "Late", "Rating"]
         rows = [
             [
-                str(each.rank),
+                str(each.rank or ""),
                 each.name,
                 f"{each.score:.0%}",
                 record_words(each.wins, each.draws, each.losses),
@@ -68,8 +68,10 @@ class CrossTable(ShownAsSheet, dict[str, dict[str, float]]):
         return Sheet("", "The points that each row took from each column.", tables=[table])
 
 
-def standings_of(games_of: dict[str, list[PlayedGame]], games: Sequence[PlayedGame]) -> Standings:
-    """Return the players by score. Equal scores share a rank."""
+def standings_of(
+    games_of: dict[str, list[PlayedGame]], games: Sequence[PlayedGame], references: list[str]
+) -> Standings:
+    """Return the players by score, and then the references. Equal scores share a rank."""
     rated = ratings(list(games_of), games)
     lines = []
     for name, own in games_of.items():
@@ -82,10 +84,11 @@ def standings_of(games_of: dict[str, list[PlayedGame]], games: Sequence[PlayedGa
             *(round(each, 4) for each in score_estimate(sum(points), len(own))),
             *map(round, rated[name]),
         )
-        lines.append(Standing._make((0, name, *line)))
-    lines.sort(key=lambda line: (-line.score, -line.rating, line.name))
-    scores = [line.score for line in lines]
-    return Standings(line._replace(rank=scores.index(line.score) + 1) for line in lines)
+        lines.append(Standing._make((None, name, *line)))
+    lines.sort(key=lambda line: (line.name in references, -line.score, -line.rating, line.name))
+    scores = [line.score for line in lines if line.name not in references]
+    ranked = [line._replace(rank=scores.index(line.score) + 1) for line in lines[: len(scores)]]
+    return Standings(ranked + lines[len(scores) :])
 
 
 def cross_table_of(games_of: dict[str, list[PlayedGame]], order: Standings) -> CrossTable:

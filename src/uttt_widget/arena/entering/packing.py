@@ -4,12 +4,13 @@ import functools
 import importlib
 import io
 import linecache
+import marshal
 import pickle
 import random
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from types import FunctionType
+from types import CodeType
 from typing import Any
 
 import cloudpickle
@@ -37,8 +38,10 @@ class _Packer(cloudpickle.CloudPickler):  # type: ignore[misc]
             return _look_up, self._by_name[id(item)]
         if isinstance(item, functools._lru_cache_wrapper) and _is_defined_by_a_user(item):
             return _cached, (item.__wrapped__, item.cache_parameters())
-        if isinstance(item, FunctionType) and not is_library(item.__code__.co_filename):
-            self.sources[item.__code__.co_filename] = linecache.getlines(item.__code__.co_filename)
+        if isinstance(item, CodeType):  # some versions of cloudpickle drop its file's name
+            if not is_library(item.co_filename):
+                self.sources[item.co_filename] = linecache.getlines(item.co_filename)
+            return marshal.loads, (marshal.dumps(item),)
         recipe = super().reducer_override(item)
         return _untracked(recipe) if isinstance(item, type) else recipe
 

@@ -3,15 +3,15 @@
 from itertools import pairwise
 from typing import Any
 
-from ...arena.checks.agent import check_agent
+import uttt_widget
+
 from ...core.position import Position
 from ...core.threats import can_win_a_grid
 from ...core.vocabulary import Path
 from ...display.figures import position_figure
 from ..trying import Arguments, Function, Wrong, compare, random_games
-from ..verdict import Verdict
 
-GAMES = 20
+GAMES = 40
 TO_BEAT_EASY = 0.75
 
 
@@ -51,24 +51,28 @@ def hands_over(function: Function) -> str:
     return compare(function, moves_to_try(), expected, hint)
 
 
-def agent(function: Function) -> str | Verdict:
+def agent(function: Function) -> str:
     """An agent that never forfeits, and beats Easy."""
+    # By way of the package, so that both are skipped when a tournament loads this notebook.
     try:
-        report = check_agent(function, games=GAMES, progress=False)
+        report = uttt_widget.check_agent(function, games=0, progress=False)
     except (TypeError, OSError) as error:
         raise Wrong(f"{error}.") from None
-    sheet = report._sheet()
-    if not report:
-        problem = report.problems[0]
-        raise Wrong(f"In {problem.situation}: {problem.reason}", (problem.position,))
-    score = f"It scores {report.scores['easy']:.0%} against Easy"
-    if report.scores["easy"] >= TO_BEAT_EASY:
-        return Verdict("right", f"{score}.", _tables=sheet.tables)
-    lost = next(game for game in report.games if game.points(report.name) < 1)  # Easy's come first
-    side = "X" if lost.x == report.name else "O"
-    figures = position_figure(f"A game that it did not win, as {side}", lost.position)
+    problems = [(f"In {e.situation}: {e.reason}", e.position) for e in report.problems]
+    if not problems:
+        games = GAMES if report.slowest_seconds < 0.1 else 4  # so that nobody waits for minutes
+        results = uttt_widget.tournament({"yours": function}, games, seed=0, against="easy")
+        page = results.feedback("yours")
+        problems = [(f"In a game: {each.reason}", each.position) for each in page.forfeits]
+    if problems:
+        raise Wrong(problems[0][0], (problems[0][1],))
+    score = f"It scores {page.standing.score:.0%} in {games} games against Easy"
+    if page.standing.score >= TO_BEAT_EASY:
+        return f"{score}."
+    lost = min(page.games, key=lambda game: game.points("yours"))
+    heading = f"A game that it did not win, as {'X' if lost.x == 'yours' else 'O'}"
     message = f"{score}, and {TO_BEAT_EASY:.0%} is the aim."
-    return Verdict("wrong", message, lost, _figures=figures, _tables=sheet.tables)
+    raise Wrong(message, (lost,), position_figure(heading, lost.position))
 
 
 EXERCISES = (wins_board, hands_over, agent)

@@ -60,7 +60,7 @@ def from_check_search(function: Function, prunes: bool) -> Verdict:
     except TypeError as error:
         raise Wrong(f"{error}.") from None
     sheet = report._sheet()
-    message = report.problem or sheet.sentence.removeprefix("Passed. ")
+    message = report.problem or f"It gives the right value{', and makes every cut' * prunes}."
     drawn = sheet.figures, sheet.nodes, sheet.notes, sheet.tables
     return Verdict("right" if report else "wrong", message, report.tree, "", *drawn)
 
@@ -81,7 +81,7 @@ def canonical(function: Function) -> str:
         if (other := owners.setdefault(form, board)) not in _twins(board):
             words = f"{other!r} and {board!r} are not alike, but it gives both {form!r}."
             raise Wrong(words, (board,), _drawn(other, board))
-    return f"It tells all {len(boards)} boards apart, and each from none of its twins."
+    return f"On all {len(boards)} boards, it gives twins one form and other boards another."
 
 
 def cells_of(position: Position) -> str:

@@ -1,0 +1,188 @@
+"""The notebooks, their checks, and `python -m uttt_widget`."""
+
+import json
+import re
+import statistics
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from uttt_widget import check_agent
+from uttt_widget.course import check, estimate, puzzle
+
+from .course import NOTEBOOKS, answered, exercises, read, run, solutions_to, text_of
+
+each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+SOLUTIONS = {
+    name.replace("-", "_"): (path, cell.source)
+    for path in NOTEBOOKS
+    for name, cell in exercises(solutions_to(path)).items()
+}
+
+
+def verdicts(notebook):
+    return [text_of(cell) for cell in exercises(notebook).values()]
+
+
+@each_notebook
+def test_run_all_gets_past_unanswered_exercises(path, tmp_path):
+    shown = verdicts(run(read(path), tmp_path))
+    assert len(shown) >= 2 and all("To do" in text for text in shown), shown
+
+
+@each_notebook
+def test_every_solution_passes(path, tmp_path):
+    solutions = run(solutions_to(path), tmp_path)
+    assert list(exercises(solutions)) == list(exercises(read(path)))
+    assert all(". Right." in text for text in verdicts(solutions)), verdicts(solutions)
+
+
+@pytest.mark.hosts  # minutes long, and so behind the same flag
+@each_notebook
+def test_the_other_cells_run_with_the_answers_in(path, tmp_path):
+    notebook = run(answered(path), tmp_path)
+    assert not any("inish the exercise" in text_of(cell) for cell in notebook.cells)
+
+
+def test_the_notebooks_are_clean_and_start_alike():
+    notebooks = [load(path) for path in NOTEBOOKS for load in (read, solutions_to)]
+    assert len(notebooks) == 14 and len({each.cells[1].source for each in notebooks}) == 1
+    assert notebooks[0].cells[1].source.count("SOURCE = ") == 1
+    for notebook in notebooks:
+        nbformat.validate(notebook)
+        assert not any(cell.get("outputs") for cell in notebook.cells)
+
+
+def test_the_notebook_on_agents_can_be_handed_in(tmp_path):
+    nbformat.write(answered(NOTEBOOKS[5]), tmp_path / "mine.ipynb")
+    report = check_agent(tmp_path / "mine.ipynb", games=0, move_seconds=5, progress=False)
+    assert report.passed and any("check(agent)" in note for note in report.skipped)
+
+
+def verdict_with(name, old, new):
+    """Mark a solution with one slip made in it."""
+    path, source = SOLUTIONS[name]
+    assert old in source
+    known = {"__name__": "__main__"}
+    for cell in solutions_to(path).cells[2:]:
+        if cell.source == source:
+            break
+        if cell.cell_type == "code" and not cell.source.startswith(("Board", "check")):
+            exec(cell.source.rpartition("\ncheck(")[0] or cell.source, known)
+    *definitions, last_line = source.replace(old, new).split("\n")
+    exec("\n".join(definitions), known)
+    return eval(last_line, known)
+
+
+SLIPS = [
+    ("next_board", '"N"', '"SE"', "same place"),
+    ("next_board", '"N"', '"up there"', "Name one board"),
+    ("winning_move", "SE/NW", "C/NW", "wins nothing"),
+    ("winning_move", "SE/NW", "NW/NW", "NW/NW"),
+    ("safe_move", "SE/W", "SE/N", "O plays N/"),
+    ("count_cells", "return 1", "return 9", "answer is 9"),
+    ("count_cells", "return sum", "sum", "returns None"),
+    ("count_cells", "count_cells(inner)", "count_cells(part)", "base case"),
+    ("count_cells", "count_cells(inner)", "1", "answer is 81"),
+    ("count_marks", "part == player", "part", "answer is"),
+    ("count_marks", "inner, player", "inner", "TypeError"),
+    ("find_winner", "winners[a] is not None and ", "", "empty cells are equal"),
+    ("find_winner", "[find_winner(inner) for inner in part]", "list(part)", "each part's winner"),
+    ("find_winner", " == winners[c]", "", "all three"),
+    ("target_of", "(move[-1], *target_of(move[:-1]))", "move[1:]", "answer is (0, 4)"),
+    ("target_of", "(move[-1], *target_of(move[:-1]))", "move[-1]", "a tuple"),
+    ("count_games", "return 1", "return 0", "counts as one"),
+    ("count_games", "return sum", "return 1 + sum", "not one more"),
+    ("minimax", "else min(values)", "else max(values)", "smallest"),
+    ("canonical", ", mirrored(cells)]", "]", "all eight"),
+    ("canonical", "min(twins)", '"".join(sorted(cells))', "not alike"),
+    ("skipped_leaves", "8, 10, 2", "10, 2", "8 is skipped"),
+    ("skipped_leaves", "8, 10, 2", "4, 8, 10, 2", "4 is read"),
+    ("alphabeta", "beta = min(beta, best)", "pass", "would skip"),
+    ("alphabeta", "best = inf", "best = 0", "but the value is"),
+    ("best_order", "[3, 6, 7]", "[7, 6, 3]", "reads 7 leaves"),
+    ("best_order", "[3, 6, 7]", "[3]", "same three branches"),
+    ("board_lead", " + [position.grid[4].owner]", "", "counts twice"),
+    ("rollout", "random.choice(position.legal_moves)", "position.legal_moves[0]", "average"),
+    ("rollout", "position.value", "position.result", "not 1, 0 or -1"),
+    ("flat_monte_carlo", "else min", "else max", "O the lowest"),
+    ("ucb", "math.log", "math.log2", "math.log is ln"),
+    ("wins_board", "== position.turn", "is not None", "Who owns"),
+    ("hands_over", "any(", "all(", "every legal reply"),
+    ("agent", "max(", "min(", "is the aim"),
+    ("agent", "return max(", "max(", "returned None"),
+    ("times_as_many", "4", "2", "71% as wide"),
+    ("opens_the_centre", "reply[0] == 4", "move[1] == 4", "answer is"),
+]
+
+
+@pytest.mark.parametrize(("name", "old", "new", "words"), SLIPS)
+def test_a_typical_slip_gets_a_counter_example(name, old, new, words):
+    verdict = verdict_with(name, old, new)
+    assert verdict.status == "wrong" and not verdict and words in verdict.message
+    assert ("<svg" in verdict._repr_html_()) == (name not in ("ucb", "times_as_many"))
+
+
+def test_every_exercise_has_a_slip_and_a_check():
+    with pytest.raises(ValueError, match="No exercise is called 'nothing'") as error:
+        check(nothing=1)
+    listed = str(error.value).partition("There are: ")[2].split(", ")
+    assert listed == list(SOLUTIONS) and {slip[0] for slip in SLIPS} == set(SOLUTIONS)
+
+
+ANYTHING = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=3) | st.tuples(inner, inner),
+)
+
+
+@pytest.mark.parametrize("name", [name for name in SOLUTIONS if name != "agent"])
+@given(value=ANYTHING)
+def test_no_answer_makes_a_check_raise(name, value):
+    assert check(**{name: lambda *arguments: value}).status == "wrong"
+    assert str(check(**{name: value})).startswith(name)
+
+
+@pytest.mark.parametrize("name", ["winning_move", "safe_move"])
+def test_a_puzzle_has_one_answer(name):
+    assert sum(check(**{name: move}).passed for move in puzzle(name).legal_moves) == 1
+
+
+def test_estimates():
+    samples = [0, 0.5, 1, 1] * 25
+    mean, low, high, count = estimate(iter(samples))
+    assert (mean, count) == (0.625, 100)
+    assert high - mean == pytest.approx(mean - low) == 1.96 * statistics.stdev(samples) / 10
+    assert repr(estimate([False] * 30)) == "0.00 (0.00 to 0.11, from 30 samples)"
+    with pytest.raises(TypeError, match="not None"):
+        estimate([1, None])
+
+
+def command(*arguments, **options):
+    words = [sys.executable, "-m", "uttt_widget", *map(str, arguments)]
+    return subprocess.run(words, text=True, capture_output=True, **options)
+
+
+def test_copying_overwrites_nothing(tmp_path):
+    assert "7 notebooks copied" in command("--no-open", cwd=tmp_path).stdout
+    folder = tmp_path / "uttt-course"
+    assert sorted(path.name for path in folder.iterdir()) == [path.name for path in NOTEBOOKS]
+    (folder / NOTEBOOKS[0].name).write_text("my work")
+    source = 'C:\\a "b"\\c.whl'
+    assert "7 already" in command(folder, "--no-open", "--solutions", "--source", source).stdout
+    assert (folder / NOTEBOOKS[0].name).read_text() == "my work"
+    set_up = solutions_to(folder / NOTEBOOKS[0].name).cells[1].source
+    assert json.loads(re.search(r'SOURCE = (".*")  #', set_up)[1]) == source
+    assert "git+" in command(folder, "--source", "uttt-widget").stderr
+    assert "Could not write" in command(folder / NOTEBOOKS[0].name).stderr
+
+
+def test_it_opens_jupyterlab_on_the_first_notebook(tmp_path, monkeypatch):
+    stand_in = "import os, sys; print(os.path.exists(sys.argv[1]), *sys.argv[1:])"
+    (tmp_path / "jupyterlab.py").write_text(stand_in)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert "True 01_play.ipynb --port=1" in command(tmp_path / "c", "--", "--port=1").stdout
