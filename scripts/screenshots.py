@@ -22,6 +22,21 @@ t.next_cut()
 t
 """
 
+A_CLASS = """
+from pathlib import Path
+
+Path("class").mkdir()
+for name, body in {
+    "first_move": "return position.legal_moves[0]",
+    "greedy": "return max(position.legal_moves, key=lambda m: search.evaluate(position.after(m)))",
+    "two_ply": "return agents.AlphaBeta(2)(position)",
+    "off_by_one": "return position.legal_moves[1]",
+    "endless": "while True: pass",
+}.items():
+    Path(f"class/{name}.py").write_text(f"from uttt_widget import *\\ndef agent(position):\\n  {body}")
+tournament("class", games=10, seed=1, move_seconds=0.3, progress=False)
+"""
+
 
 def shoot(notebook: Notebook, name: str, **options: object) -> None:
     board = notebook.show(GAME_IN_PROGRESS.format(**options))
@@ -34,5 +49,6 @@ with running_lab() as lab, lab.notebook(device_scale_factor=1.5) as notebook:
     shoot(notebook, "board", level=1, seed=683, moves=28, overlays=["send-target"])
     stepper = notebook.run(A_CUT, cell=0).locator(".uttt-stepper")
     stepper.screenshot(path=IMAGES / "stepper.png")
+    notebook.run(A_CLASS, cell=0).locator(".uttt-still").screenshot(path=IMAGES / "tournament.png")
     notebook.set_theme("Dark")
     shoot(notebook, "level-2", level=2, seed=2, moves=230, overlays=["send-target", "levels"])

@@ -15,6 +15,8 @@ from .standings import Standing, rating_words, record_words
 
 MOST_REASONS, MOST_FIGURES = 12, 3
 
+Failure = tuple[str, str, str, Position]  # a Forfeit, or a check's Problem
+
 
 @dataclass(frozen=True, repr=False)
 class Feedback(ShownAsSheet):
@@ -67,13 +69,14 @@ class Feedback(ShownAsSheet):
             notes.append(f"Its slowest move took {seconds_words(self.slowest_seconds)}.")
         if line.overruns:
             notes.append(f"It was late with {counted(line.overruns, 'move')}, played at random.")
+        figures, code = failed_positions("Forfeit", _distinct(forfeits))
         tables = [
-            *forfeit_tables(forfeits),
+            *_forfeit_tables(forfeits),
+            *code,
             *skipped_tables(self.skipped),
             self._opponents_table(),
             *printed_tables(self._conduct()),
         ]
-        figures = forfeit_figures(forfeits)
         return Sheet(
             line.name, sentence, (), None, tables, figures, notes=notes, is_error=bool(forfeits)
         )
@@ -87,35 +90,25 @@ class Feedback(ShownAsSheet):
         return Table("Games", ["Against", "Won-drawn-lost"], rows)
 
 
-def forfeit_tables(forfeits: Sequence[Forfeit]) -> list[Table]:
-    """Return each distinct reason once, with a position to try it on."""
+def _forfeit_tables(forfeits: Sequence[Forfeit]) -> list[Table]:
+    """Return each distinct reason once."""
     counts = Counter(each.reason for each in forfeits)
-    rows = [
-        [str(number), str(counts[reason]), reason + position_words(kind, position)]
-        for number, (_, kind, reason, position) in enumerate(
-            _distinct(forfeits)[:MOST_REASONS], start=1
-        )
-    ]
+    shown = list(counts)[:MOST_REASONS]
+    rows = [[str(n), str(counts[reason]), reason] for n, reason in enumerate(shown, start=1)]
     rest = len(counts) - len(rows)
     caption = f"And {counted(rest, 'more reason')}." if rest else ""
     return [Table("Forfeits", ["", "Games", "Reason"], rows, caption=caption)] if rows else []
 
 
-def forfeit_figures(forfeits: Sequence[Forfeit]) -> list[Figure]:
-    """Return the positions of the first few reasons."""
-    return [
-        figure
-        for number, each in enumerate(_distinct(forfeits)[:MOST_FIGURES], start=1)
-        for figure in position_figure(f"Forfeit {number}", each.position)
-        if each.kind != "import"
-    ]
-
-
-def position_words(kind: str, position: Position) -> str:
-    """Return a line of code that makes the position."""
-    if kind == "import" or position.level > 1:
-        return ""
-    return f'\nPosition.from_text("{position.to_text()}")'
+def failed_positions(noun: str, failures: Sequence[Failure]) -> tuple[list[Figure], list[Table]]:
+    """Return the positions of the first few failures: as pictures, and as code to try again."""
+    figures, rows = [], []
+    for number, (_, kind, _, position) in enumerate(failures[:MOST_FIGURES], start=1):
+        if kind != "import":
+            figures += position_figure(f"{noun} {number}", position)
+            if position.level <= 1:  # a higher level's text would fill the page
+                rows.append([str(number), f'Position.from_text("{position.to_text()}")'])
+    return figures, [Table("Those positions, to try again", [], rows)] if rows else []
 
 
 def skipped_tables(skipped: Sequence[str]) -> list[Table]:
@@ -126,7 +119,7 @@ def skipped_tables(skipped: Sequence[str]) -> list[Table]:
 def printed_tables(conduct: Sequence[Conduct]) -> list[Table]:
     """Return what one game printed: a forfeited one, if there is such."""
     talkers = sorted((each for each in conduct if each.printed), key=lambda each: not each.fault)
-    lines = talkers[0].printed.rstrip().split("\n")[-8:] if talkers else []
+    lines = talkers[0].printed.rstrip().split("\n")[-5:] if talkers else []
     return [Table("The last that it printed in a game", [], [[e] for e in lines])] if lines else []
 
 

@@ -5,15 +5,13 @@ from typing import Any, NamedTuple
 
 from ...core.position import Position
 from ...core.showable import ShownAsSheet
-from ...display.figures import position_figure
 from ...sheets.parts import Sheet, Table
 from ...sheets.wording import counted
 from ..faults import Kind
 from ..feedback import (
     MOST_FIGURES,
-    MOST_REASONS,
     borrowed_words,
-    position_words,
+    failed_positions,
     printed_tables,
     seconds_words,
     skipped_tables,
@@ -89,18 +87,13 @@ class AgentReport(ShownAsSheet):
         by_reason: dict[str, list[Problem]] = {}
         for problem in self.problems:
             by_reason.setdefault(problem.reason, []).append(problem)
-        groups = list(by_reason.values())[:MOST_REASONS]
-        figures = [
-            figure
-            for number, (first, *_) in enumerate(groups[:MOST_FIGURES], start=1)
-            for figure in position_figure(f"Problem {number}", first.position)
-            if first.kind != "import"
-        ]
+        groups = list(by_reason.values())
+        figures, code = failed_positions("Problem", [group[0] for group in groups])
         notes = [*self._notes, *([borrowed_words(self.borrowed)] if self.borrowed else [])]
         if self.slowest_position:
             notes.insert(0, f"Its slowest move took {seconds_words(self.slowest_seconds)}.")
-        tables = [*_problem_tables(groups), *self._score_tables(), *skipped_tables(self.skipped)]
-        tables += printed_tables(self._conduct)
+        tables = [*_problem_tables(groups), *code, *self._score_tables()]
+        tables += [*skipped_tables(self.skipped), *printed_tables(self._conduct)]
         sentence, is_error = self._sentence(), not self.passed
         return Sheet(self.name, sentence, (), None, tables, figures, "", notes, is_error)
 
@@ -126,9 +119,12 @@ class AgentReport(ShownAsSheet):
 
 
 def _problem_tables(groups: list[list[Problem]]) -> list[Table]:
+    """A few are enough to start on. The rest often have the same cause."""
     rows = []
-    for number, (first, *others) in enumerate(groups, start=1):
+    for number, (first, *others) in enumerate(groups[:MOST_FIGURES], start=1):
         more = f" (and {counted(len(others), 'more time')})" if others else ""
-        lead = "" if first.kind == "import" else f"In {first.situation}{more}:\n"
-        rows.append([str(number), lead + first.reason + position_words(first.kind, first.position)])
-    return [Table("Problems", ["", "What happened"], rows)] if rows else []
+        lead = "" if first.kind == "import" else f"{first.situation}{more}:\n"
+        rows.append([str(number), lead[:1].upper() + lead[1:] + first.reason])
+    rest = sum(map(len, groups[MOST_FIGURES:]))
+    caption = f"And {rest} more, in the report's .problems." if rest else ""
+    return [Table("Problems", ["", "What happened"], rows, caption=caption)] if rows else []

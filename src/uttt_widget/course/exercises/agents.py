@@ -58,7 +58,7 @@ def agent(function: Function) -> str:
         report = uttt_widget.check_agent(function, games=0, progress=False)
     except (TypeError, OSError) as error:
         raise Wrong(f"{error}.") from None
-    problems = [(f"In {e.situation}: {e.reason}", e.position) for e in report.problems]
+    problems = [(f"It fails on {e.situation}. {e.reason}", e.position) for e in report.problems]
     if not problems:
         games = GAMES if report.slowest_seconds < 0.1 else 4  # so that nobody waits for minutes
         results = uttt_widget.tournament({"yours": function}, games, seed=0, against="easy")
