@@ -4,11 +4,22 @@ import os
 import platform
 import sys
 
-from . import engine, expert, ladder, latency, speed, thinking, tournament, tracing, weight
+from . import course, engine, expert, ladder, latency, speed, thinking, tournament, tracing, weight
 
 BENCHMARKS = {
     module.__name__.rpartition(".")[2]: module
-    for module in (ladder, expert, engine, thinking, speed, latency, tracing, tournament, weight)
+    for module in (
+        ladder,
+        expert,
+        engine,
+        thinking,
+        speed,
+        latency,
+        tracing,
+        tournament,
+        course,
+        weight,
+    )
 }
 
 names = sys.argv[1:] or list(BENCHMARKS)
