@@ -8,6 +8,7 @@ export interface Model {
   save_changes(): void;
   send(content: unknown): void;
   on(event: string, callback: () => void): void;
+  widget_manager: { get_model(id: string): Promise<{ comm_live?: boolean }> };
 }
 
 type Message = { type: string; number?: number; serial?: number; revision: number; nonce: string };
@@ -84,6 +85,13 @@ export class Channel<Shown = State, Asked extends { type: string } = Action> {
     this.notify();
   }
 
+  giveUp(): void {
+    window.clearTimeout(this.timer);
+    this.queue = [];
+    this.kernel = "gone";
+    this.notify();
+  }
+
   close(): void {
     window.clearTimeout(this.timer);
   }
@@ -141,13 +149,6 @@ export class Channel<Shown = State, Asked extends { type: string } = Action> {
     else if (!isPoll(message)) this.refusal = reply.refusal;
     this.failure = reply.failure ?? this.failure;
     if (isNews) this.notify();
-  }
-
-  private giveUp(): void {
-    window.clearTimeout(this.timer);
-    this.queue = [];
-    this.kernel = "gone";
-    this.notify();
   }
 
   private notify(): void {

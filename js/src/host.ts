@@ -6,6 +6,8 @@ import type { Model } from "./channel";
 export interface Store {
   subscribe(listener: () => void): () => void;
   close(): void;
+  /** Told that no kernel will ever answer. */
+  giveUp?(): void;
 }
 
 export function widget(open: (model: Model) => [Store, () => ComponentChild]) {
@@ -17,11 +19,12 @@ export function widget(open: (model: Model) => [Store, () => ComponentChild]) {
         [store, view] = open(model);
         return () => store.close();
       },
-      render({ el }: { el: HTMLElement }) {
+      render({ model, el }: { model: Model; el: HTMLElement }) {
         el.classList.add("uttt-host");
         const draw = () => render(view(), el);
         const unsubscribe = store.subscribe(draw);
         draw();
+        isFromSavedState(model).then((isSaved) => isSaved && store.giveUp?.());
         return () => {
           unsubscribe();
           render(null, el);
@@ -29,4 +32,14 @@ export function widget(open: (model: Model) => [Store, () => ComponentChild]) {
       },
     };
   };
+}
+
+/** A widget that is rebuilt from a saved or exported notebook would otherwise look alive. */
+async function isFromSavedState(model: Model): Promise<boolean> {
+  try {
+    const whole = await model.widget_manager.get_model(model.get("_id") as string);
+    return whole.comm_live === false;
+  } catch {
+    return false; // marimo has no such manager, and no saved state
+  }
 }

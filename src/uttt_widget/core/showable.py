@@ -83,3 +83,9 @@ class ShownLive(ShownAsSheet):
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         return self.widget._repr_mimebundle_(**kwargs)
+
+    def _ipython_display_(self) -> None:
+        self.widget._ipython_display_()
+
+    def _display_(self) -> Lesson:
+        return self.widget  # for marimo, which would otherwise pick the still HTML

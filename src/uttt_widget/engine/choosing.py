@@ -25,6 +25,8 @@ def why_not_compiled(position: Position) -> str:
     rules = position.rules
     if position.level != 1 or (rules.won_boards, rules.tie) != ("closed", "draw"):
         reason = "The compiled one plays level 1, with closed boards and no majority rule."
+    elif sys.platform == "emscripten":
+        reason = "The compiled one needs numba, which Pyodide does not have."
     elif not sys.modules.get("numba") and not importlib.util.find_spec("numba"):
         reason = "For a far stronger one, run %pip install numba."
     elif _failure:

@@ -78,6 +78,16 @@ class Review:
         data, metadata = self._board()._repr_mimebundle_(**kwargs)
         return data | still, metadata
 
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        from ..widgets.view import show
+
+        if self._tree.start.level > MAX_DRAWN_LEVEL:
+            display(self._repr_mimebundle_(), raw=True)
+        else:
+            show(*self._repr_mimebundle_())
+
     def _board(self) -> Board:
         from ..widgets.board import Board
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import pathlib
 from typing import Any
 
-import anywidget
 import traitlets
 from IPython.display import display
 
@@ -26,12 +25,13 @@ from .failures import describe_failure
 from .options import TRAITS_HINT, OverlayList, check_time_limit, game_for, refuse_a_slip
 from .painter import Painter, with_names
 from .sheet_wire import why_state
+from .view import View
 from .wire import Json, game_state, sends_state, threats_state
 
 _STATIC = pathlib.Path(__file__).parent / "static"
 
 
-class Board(anywidget.AnyWidget):
+class Board(View):
     """A clickable board. `Board(o="hard")` starts a game, and `Board(game)` shows an existing one.
 
     `Board(position)` starts from a position. It takes the options of `Game` (level, rules, x, o,
@@ -267,16 +267,11 @@ class Board(anywidget.AnyWidget):
     def __repr__(self) -> str:
         return str(self._game)
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        bundle = super()._repr_mimebundle_(**kwargs)
-        assert bundle is not None
-        data, metadata = bundle
-        return data | {"text/plain": repr(self), "image/svg+xml": to_svg(self._game)}, metadata
+    def _still(self) -> dict[str, str]:
+        return {"image/svg+xml": to_svg(self._game)}
 
     def _ipython_display_(self, **kwargs: Any) -> None:
-        # ipywidgets 7 has a version of this method that would ignore the bundle above.
-        if not self._is_open:
+        if self._is_open:
+            super()._ipython_display_()
+        else:
             display(self._game)
-            return
-        data, metadata = self._repr_mimebundle_()
-        display(data, metadata=metadata, raw=True)

@@ -5,16 +5,15 @@ from __future__ import annotations
 import pathlib
 from typing import Any
 
-import anywidget
 import traitlets
-from IPython.display import display
 
 from ..core.showable import ShownLive
+from .view import View
 
 _STATIC = pathlib.Path(__file__).parent / "static"
 
 
-class Lesson(anywidget.AnyWidget):
+class Lesson(View):
     """A live view of one object, whose sheet stands in for it where no widget can run."""
 
     _esm = _STATIC / "lesson.js"
@@ -33,13 +32,5 @@ class Lesson(anywidget.AnyWidget):
     def __repr__(self) -> str:
         return str(self._subject)
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        bundle = super()._repr_mimebundle_(**kwargs)
-        assert bundle is not None
-        data, metadata = bundle
-        return data | {"text/plain": repr(self), "text/html": self._subject._repr_html_()}, metadata
-
-    def _ipython_display_(self, **kwargs: Any) -> None:
-        # ipywidgets 7 has a version of this method that would ignore the bundle above.
-        data, metadata = self._repr_mimebundle_()
-        display(data, metadata=metadata, raw=True)
+    def _still(self) -> dict[str, str]:
+        return {"text/html": self._subject._repr_html_()}

@@ -1,0 +1,61 @@
+"""`View`: how all of our widgets get onto a page, and what stays there when they cannot run."""
+
+from typing import Any
+
+import anywidget
+import traitlets
+from IPython.display import display
+
+from ..display.svg import QUIET
+
+# Jupyter's box for one output; one with no elements in it, as when it is blank or says "Error
+# displaying widget"; and one that holds a stand-in. With ">", a move on a board restyles nothing.
+_BOX = ".jp-OutputArea-child"
+_EMPTY = f"{_BOX}:not(:has(> .jp-OutputArea-output > :not(script), > .lm-mod-hidden))"
+_SPARE = f"{_BOX}:has(> * > .uttt-stand-in)"
+# A widget that is loading is empty too, so the stand-in waits unless Jupyter has given up.
+_STYLE = f"""
+{_SPARE}, {_EMPTY}:has(+ {_BOX} > * > .uttt-stand-in) {{ display: none }}
+{_EMPTY} + {_SPARE} {{ display: flex }}
+{_EMPTY} + {_BOX} .uttt-stand-in {{ display: block !important }}
+{_EMPTY}:not(:has(> .jupyter-widgets)) + {_BOX} .uttt-stand-in {{ animation: uttt-wait 2s }}
+@keyframes uttt-wait {{ from, to {{ height: 0; overflow: hidden; visibility: hidden }} }}
+"""
+_NOTE = "A still picture. Run this cell in a notebook for the live one."
+
+
+class View(anywidget.AnyWidget):
+    """A widget that leaves a still picture in a notebook that is exported or opened again."""
+
+    _id = traitlets.Unicode().tag(sync=True)  # lets the page find out whether it has a kernel
+
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(**traits)
+        self._id = self.model_id
+
+    def _still(self) -> dict[str, str]:
+        """Return the picture, under its type: "text/html" or "image/svg+xml"."""
+        raise NotImplementedError
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        bundle = super()._repr_mimebundle_(**kwargs)
+        assert bundle is not None
+        data, metadata = bundle
+        return data | {"text/plain": repr(self)} | self._still(), metadata
+
+    def _ipython_display_(self, **kwargs: Any) -> None:
+        show(*self._repr_mimebundle_())
+
+
+def show(data: dict[str, Any], metadata: dict[str, Any]) -> None:
+    """Display a widget, and after it a hidden picture that appears if the widget does not.
+
+    The picture in `data` is not enough: a page that has chosen the widget never falls back on it.
+    """
+    display(data, metadata=metadata, raw=True)
+    picture = data.get("text/html") or data["image/svg+xml"]
+    stand_in = (
+        f'<style>{_STYLE}</style><div class="uttt-stand-in" style="display:none">'
+        f'{picture}<p style="color:var(--jp-ui-font-color2, {QUIET})">{_NOTE}</p></div>'
+    )
+    display({"text/html": stand_in, "text/plain": ""}, raw=True)
