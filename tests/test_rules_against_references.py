@@ -2,7 +2,6 @@
 
 import random
 
-import pyspiel
 import pytest
 
 from uttt_widget import Position, Rules
@@ -59,6 +58,8 @@ def test_tic_tac_toe_has_its_known_size():
 
 
 def test_random_games_agree_with_open_spiel():
+    import pyspiel  # here, since it has no wheel for the newest Python
+
     game, generator = pyspiel.load_game("ultimate_tic_tac_toe"), random.Random(1)
     for _ in range(300):
         ours, theirs = Position(), game.new_initial_state()

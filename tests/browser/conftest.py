@@ -1,13 +1,5 @@
 import pytest
 
-from .lab import running_lab
-
-
-@pytest.fixture(scope="session")
-def lab():
-    with running_lab() as lab:
-        yield lab
-
 
 @pytest.fixture(scope="session")
 def shared_notebook(lab):

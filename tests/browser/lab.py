@@ -2,16 +2,11 @@
 
 import itertools
 import json
-import os
 import secrets
 import shutil
-import socket
-import subprocess
 import sys
 import tempfile
 import textwrap
-import time
-import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,6 +14,7 @@ import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 from .chromium import find_browser
+from .server import serving
 
 PATIENCE_MS = 20_000
 expect.set_options(timeout=PATIENCE_MS)
@@ -49,61 +45,31 @@ EVALUATE = """async (expression) => {
 @contextmanager
 def running_lab():
     """Start JupyterLab in a temporary folder, and a browser to visit it."""
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_browser(), args=QUIET_BROWSER)
-        lab = Lab(Path(folder), browser)
-        try:
-            lab.wait_until_up()
-            yield lab
-        finally:
-            browser.close()
-            lab.server.terminate()
-            lab.server.wait(30)
-
-
-class Lab:
-    def __init__(self, folder, browser):
-        self.folder, self.browser = folder, browser
-        self.token = secrets.token_hex(16)
-        self.numbers = itertools.count()
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
-        self.url = f"http://127.0.0.1:{port}"
+    with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
+        folder, token = Path(name), secrets.token_hex(16)
         for plugin, values in SETTINGS.items():
             file = folder / "settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(json.dumps(values))
-        own_folders = {
-            "JUPYTER_CONFIG_DIR": "config",
-            "JUPYTER_DATA_DIR": "data",
-            "JUPYTER_RUNTIME_DIR": "runtime",
-            "JUPYTERLAB_SETTINGS_DIR": "settings",
-            "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
-            "IPYTHONDIR": "ipython",
-        }
-        with (folder / "server.log").open("w") as log:
-            self.server = subprocess.Popen(
-                [
-                    *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
-                    *("--ip=127.0.0.1", f"--port={port}", f"--IdentityProvider.token={self.token}"),
-                    "--LabApp.expose_app_in_browser=True",
-                    "--LabApp.extension_manager=readonly",
-                ],
-                cwd=folder,
-                env=os.environ | {name: str(folder / sub) for name, sub in own_folders.items()},
-                stdout=log,
-                stderr=log,
-            )
+        command = [
+            *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
+            *("--ip=127.0.0.1", f"--IdentityProvider.token={token}"),
+            "--LabApp.expose_app_in_browser=True",
+            "--LabApp.extension_manager=readonly",
+        ]
+        with (
+            serving(command, folder) as url,
+            playwright.chromium.launch(
+                executable_path=find_browser(), args=QUIET_BROWSER
+            ) as browser,
+        ):
+            yield Lab(folder, browser, url, token)
 
-    def wait_until_up(self):
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        for _ in range(300):
-            try:
-                return direct.open(f"{self.url}/api", timeout=5).close()
-            except OSError:
-                time.sleep(0.2)
-        raise RuntimeError("JupyterLab did not start:\n" + (self.folder / "server.log").read_text())
+
+class Lab:
+    def __init__(self, folder, browser, url, token):
+        self.folder, self.browser, self.url, self.token = folder, browser, url, token
+        self.numbers = itertools.count()
 
     @contextmanager
     def notebook(self, copy_of=None, *, width=1280, height=1100, **browser_options):

@@ -67,14 +67,14 @@ def test_a_review_leads_to_a_variation(notebook):
     board = notebook.show(FINISHED)
     board.button("Review").click()
     expect(board.root.get_by_role("progressbar")).to_be_visible()
-    point = board.root.locator(".uttt-turning-point").first
+    point = board.root.locator(".uttt-turning-point:has(.uttt-ink-X)").first  # the human's side
     expect(point).to_contain_text("was better", timeout=90_000)
     number = int(point.inner_text().split(".")[0])
     point.click()
     expect(board.marked).to_have_count(number - 1)
     board.play(marks(board, "hint").get_attribute("data-at"))
     assert notebook.value("len(game.variations)") == 2
-    board.root.locator(".uttt-dot").first.click()
+    board.root.locator(".uttt-dot.uttt-ink-X").first.click()
     expect(point).to_have_attribute("aria-current", "true")
     board.button("Close").click()
     expect(board.root.locator(".uttt-review")).to_have_count(0)

@@ -80,7 +80,8 @@ def test_axe_finds_nothing_serious_in_the_lessons(notebook, theme):
 
 def test_the_lessons_fit_a_phone(phone):
     for code in [*LESSONS, *STILLS, REVIEW]:
-        root = phone.run(SET_UP + code, cell=0).locator(".uttt-widget, .uttt-still")
+        output = phone.run(SET_UP + code, cell=0)
+        root = output.locator(".uttt-widget, .uttt-still:not(.uttt-stand-in *)")
         expect(root).to_be_visible()
         box = root.bounding_box()
         assert box["x"] + box["width"] <= 360

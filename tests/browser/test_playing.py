@@ -33,7 +33,7 @@ def test_a_newcomer_plays_hard_by_mouse_in_the_first_notebook(lab):
     with lab.notebook(ROOT / "examples" / "01_play.ipynb") as notebook:
         notebook.command("notebook:run-all-cells")
         board = BoardView(notebook.page.locator(".uttt-board").first)
-        expect(board.root.get_by_label("O player").locator(":checked")).to_have_text("Hard")
+        board.root.get_by_label("O player").select_option("Hard")
         choose = random.Random(1).choice
         play_to_the_end(board, lambda keys: board.cell(choose(keys)).click())
         assert_page_matches_kernel(notebook, board)

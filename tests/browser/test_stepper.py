@@ -84,7 +84,7 @@ def test_an_exported_notebook_keeps_its_pictures(lab, tmp_path):
     with lab.browser.new_context(java_script_enabled=False, offline=True) as context:
         page = context.new_page()
         page.goto((tmp_path / "worked.html").as_uri())
-        stills = page.locator(".uttt-still")
+        stills = page.locator(".uttt-still:visible")
         expect(stills).to_contain_text(["(step 0 of", "(step 1 of", "Cut.", "Simulate."])
         assert " " * 12 + "return best" in stills.nth(2).inner_text()
         assert all(

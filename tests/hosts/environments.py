@@ -1,0 +1,66 @@
+"""The virtual environments of the slow tests. They are kept in build/hosts between runs."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from importlib.metadata import requires
+from pathlib import Path
+
+from ..support import ROOT
+
+FOLDER = ROOT / "build" / "hosts"
+OLDEST_PYTHON, COLAB_PYTHON, NEWEST_PYTHON = "3.10", "3.13", "3.15"
+
+PROJECT = f"--editable={ROOT}"
+COLAB = re.findall(r"^\S+==\S+", Path(__file__).with_name("colab.txt").read_text(), re.MULTILINE)
+COLAB_NUMBA = "numba==0.61.2"
+
+
+def run(*command, **options):
+    """Return what a command prints, or fail with it."""
+    words = [str(word) for word in command]
+    done = subprocess.run(
+        words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options
+    )
+    assert done.returncode == 0, f"{' '.join(words)}\n{done.stdout[-6000:]}"
+    return done.stdout
+
+
+def environment(name, version, packages):
+    """Return the Python of an environment with these packages, which is made if need be."""
+    folder = FOLDER / name
+    python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    stamp = folder / "recipe.txt"
+    recipe = "\n".join([str(version), *packages, *requires("uttt-widget")])
+    if not stamp.exists() or stamp.read_text() != recipe:
+        run(find_python(version) if version else sys.executable, "-m", "venv", "--clear", folder)
+        run(python, "-m", "pip", "install", "--no-compile", *packages)
+        stamp.write_text(recipe)
+    return python
+
+
+def find_python(version):
+    """Return a Python such as "3.10": from the PATH, from pyenv, or else from conda-forge."""
+    name, own = f"python{version}", FOLDER / f"conda-{version}"
+    pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
+    candidates = [
+        shutil.which(name),
+        *pyenv.glob(f"versions/*/bin/{name}"),
+        *own.glob(f"bin/{name}"),
+    ]
+    for python in filter(None, candidates):
+        # pyenv puts names on the PATH that only work while their version is selected.
+        if subprocess.run([python, "-c", "import ensurepip"], capture_output=True).returncode == 0:
+            return python
+    assert shutil.which("micromamba"), f"Put {name} on the PATH, or micromamba to fetch it"
+    channel = ("--override-channels", "--channel", "conda-forge")
+    run("micromamba", "create", "--yes", "--prefix", own, *channel, f"python={version}")
+    return own / "bin" / name
+
+
+def lowest_versions():
+    """Return "anywidget==0.9.21" and so on, for what a plain install and `fast` declare."""
+    declared = [each for each in requires("uttt-widget") if "extra" not in each or "fast" in each]
+    return [each.split(";")[0].replace(">=", "==") for each in declared]
