@@ -6,10 +6,10 @@ from concurrent.futures import Executor
 from ..core.errors import check_count, lists_its_keywords
 from ..core.rules import STANDARD, Rules
 from ..files import FileName
+from ..progress import progress_bar
 from .entering.entrants import Entrant, Players, read_players
 from .ledger import Ledger, Roster
 from .played import PlayedGame
-from .progress import progress_bar
 from .referee import Fixture, play
 from .results import Results
 from .schedule import Pairing, in_playing_order, pairings

@@ -13,11 +13,10 @@ from .errors import (
     lists_its_keywords,
 )
 from .grid import Grid
-from .lines import majority
-from .node import Node, contents, empty_node, node_at, with_mark
+from .node import contents, empty_node, node_at, with_mark
 from .notation import Moves, PathLike, grid_name, moves_text, path_text, read_path, split_moves
 from .position_text import read_setup, write_setup
-from .rules import STANDARD, Rules, next_target, open_cells, open_depth
+from .rules import STANDARD, Rules, next_target, open_cells, open_depth, with_tie_broken
 from .setup import Setup
 from .showable import Showable
 from .vocabulary import MAX_LEVEL, OPPONENT, SIGN, Owner, Path, Player
@@ -135,8 +134,8 @@ class Position(Showable):
             raise IllegalMoveError(self._why_not(path))
         rules = self._rules
         board = with_mark(self._board, path, self._turn)
-        if board.owner == "draw" and rules.tie == "majority" and self._level > 0:
-            board = Node(board.parts, board.owners, majority(board.owners), board.empty_cells)
+        if board.owner:
+            board = with_tie_broken(board, rules)
 
         child = object.__new__(Position)  # __init__ makes only empty boards
         child._level = self._level

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Literal
 
 from .errors import check_choice, lists_its_keywords
-from .lines import Owners
+from .lines import Owners, majority
 from .node import Node
 from .notation import PathLike, read_path
 from .vocabulary import Path
@@ -68,6 +68,13 @@ def sends_to(move: PathLike, rules: Rules = STANDARD) -> Path:
     if rules.send == "shift":
         return path[1:]
     return path[::-1][:-1]  # reverse the path, and drop the final entry
+
+
+def with_tie_broken(board: Node, rules: Rules) -> Node:
+    """Return the whole board, given to the player with more of it if the rules say so."""
+    if board.owner == "draw" and rules.tie == "majority" and board.level > 0:
+        return Node(board.parts, board.owners, majority(board.owners), board.empty_cells)
+    return board
 
 
 def is_open(node: Node, rules: Rules) -> bool:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from .errors import NotationError
-from .lines import Owners, majority, outcome, winning_line
+from .lines import Owners, outcome, winning_line
 from .node import CELLS, Node, empty_node, grid_of, grids_in, node_at
 from .notation import grid_name, path_text
-from .rules import Rules, next_target, open_depth
+from .rules import Rules, next_target, open_depth, with_tie_broken
 from .vocabulary import OPPONENT, PLAYERS, Owner, Path, Player
 
 
@@ -33,9 +33,7 @@ def set_up(
     `first_lines` says who holds each grid in which both players have a line.
     """
     _check_turn(cells, turn)
-    board = _build(cells, (), first_lines)
-    if board.owner == "draw" and rules.tie == "majority" and board.level > 0:
-        board = Node(board.parts, board.owners, majority(board.owners), board.empty_cells)
+    board = with_tie_broken(_build(cells, (), first_lines), rules)
     setup = Setup(board, turn, () if board.owner else target, rules)
     for path, grid in grids_in(board):
         if grid.owner:

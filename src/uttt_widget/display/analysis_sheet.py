@@ -4,7 +4,7 @@ from ..core.notation import moves_text, path_text
 from ..core.vocabulary import SIGN, Path
 from ..engine.analysis import Analysis
 from ..sheets.parts import Mark, Sheet, Table
-from ..sheets.wording import counted
+from ..sheets.wording import ENDINGS, counted
 from .figures import marked_figure, numbered
 
 ROWS = 12
@@ -21,13 +21,10 @@ def value_text(value: float, is_proven: bool) -> str:
 def outlook(analysis: Analysis) -> str:
     """Return who stands better, and whether that is proven."""
     value = analysis.value
+    if analysis.position.is_over:
+        return "The game is over."
     if analysis.is_proven:
-        ending = "it is a draw" if analysis.result == "draw" else f"{analysis.result} wins"
-        return (
-            "The game is over."
-            if analysis.position.is_over
-            else f"Proven: with best play {ending}."
-        )
+        return f"Proven: with best play {ENDINGS[value]}."
     leader = "X" if value > 0 else "O"
     words = f"{leader} is {'well ' if abs(value) > 0.5 else ''}ahead"
     return f"Estimate {value_text(value, False)}: {words if abs(value) > 0.15 else 'about even'}."

@@ -5,7 +5,7 @@ from ..search.explorer import Line, Shown, Value, minimax_values, walk
 from ..search.tree import Tree
 from ..sheets.looks import look_after_move, more_look, root_look
 from ..sheets.parts import DrawnNode, Sheet
-from ..sheets.wording import counted, move_name, node_name, number_text, player_name
+from ..sheets.wording import ENDINGS, counted, move_name, node_name, number_text, player_name
 from .figures import position_figure
 from .words import status
 
@@ -98,8 +98,7 @@ def _sentence(node: Shown, value: Value | None) -> str:
     if 0 < kinds < len(state.legal_moves):
         sentence += f", of {counted(kinds, 'kind')} by symmetry"
     if value and value.is_exact and not is_textbook:
-        ending = {1: "X wins", 0: "it is a draw", -1: "O wins"}[int(value.number)]
-        sentence += f". With best play {ending}"
+        sentence += f". With best play {ENDINGS[value.number]}"
     elif value:
         sentence += f". Its value {_value_text(value)}"
     if len(node.alike) > 1:

@@ -4,6 +4,7 @@ import os
 import pathlib
 
 from ..core.errors import check_level, lists_its_keywords
+from ..files import write_atomically
 from .shapes import Square, document, ruling, text
 
 MAX_PRINTED_LEVEL = 2  # its cells are 5 mm wide
@@ -43,7 +44,7 @@ def save_svg(path: str | os.PathLike[str], svg: str) -> pathlib.Path:
         raise ValueError(
             f"The picture is saved as SVG, so its name must end in .svg: {file.name!r}"
         )
-    file.write_text(svg, encoding="utf-8")
+    write_atomically(file, svg.encode())
     return file
 
 

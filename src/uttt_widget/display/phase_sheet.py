@@ -10,7 +10,7 @@ from ..search.phases import Choice, Phase, Tally
 from ..search.vocabulary import State
 from ..sheets.looks import look_after_move, more_look, root_look
 from ..sheets.parts import DrawnNode, Figure, Mark, Sheet, Table
-from ..sheets.wording import counted, move_name, number_text, player_name
+from ..sheets.wording import ENDINGS, counted, move_name, number_text, player_name
 from .figures import marked_figure, numbered, position_figure
 
 MOST_SIBLINGS = 9
@@ -135,7 +135,7 @@ def _simulated(phase: Phase, here: State, value: float) -> str:
         return f"The evaluation stands in for a rollout, and gives {number_text(value)} for X."
     ending = f"the leaf is worth {number_text(value)}"
     if isinstance(here, Position):
-        ending = {1: "X wins", 0: "it is a draw", -1: "O wins"}[int(value)]
+        ending = ENDINGS[value]
     if not phase.rollout:
         return f"There is nothing left to play: {ending}."
     return f"From the new node, after {counted(len(phase.rollout), 'random move')}, {ending}."

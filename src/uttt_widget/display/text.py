@@ -2,10 +2,10 @@
 
 from ..core.node import Node, grids_in
 from ..core.notation import path_text
-from ..core.vocabulary import MAX_DRAWN_LEVEL, Owner, Path
+from ..core.vocabulary import MAX_DRAWN_LEVEL, Path
+from ..sheets.wording import SYMBOLS
 from .scene import Scene, scene_of
 
-_SYMBOLS: dict[Owner, str] = {"X": "X", "O": "O", "draw": "=", None: "."}
 _PLAYABLE = "_"
 _RULINGS = {1: ("|", "-"), 2: ("||", "="), 3: ("##", "#")}  # by level: down, and across
 
@@ -18,7 +18,7 @@ def to_text(subject: object) -> str:
             f"Level {scene.board.level} is too large to draw (the limit is {MAX_DRAWN_LEVEL}). "
             "Its nine parts:",
             *(
-                " ".join(_SYMBOLS[owner] for owner in scene.board.owners[at : at + 3])
+                " ".join(SYMBOLS[owner] for owner in scene.board.owners[at : at + 3])
                 for at in (0, 3, 6)
             ),
         ]
@@ -30,7 +30,7 @@ def to_text(subject: object) -> str:
 def _rows(scene: Scene, node: Node, path: Path) -> list[str]:
     """Return the rows of text for a cell, or for a grid by joining those of its nine parts."""
     if not node.parts:
-        return [_PLAYABLE if path in scene.playable else _SYMBOLS[node.owner]]
+        return [_PLAYABLE if path in scene.playable else SYMBOLS[node.owner]]
     parts = [_rows(scene, part, (*path, index)) for index, part in enumerate(node.parts)]
     down, across = _RULINGS.get(node.level, ("", ""))
     gap = f" {down} " if down else " "

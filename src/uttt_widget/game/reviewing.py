@@ -18,6 +18,7 @@ from ..core.vocabulary import MAX_DRAWN_LEVEL, OPPONENT, SIGN, Path, Player
 from ..engine.analysis import Analysis, analysis_of
 from ..engine.choosing import USUAL_MEMORY_MB, Engine, engine_for, why_not_compiled
 from ..engine.thinking import Budget, read_budget
+from ..progress import progress_bar
 from .game import LOCK, Game
 from .tree import MoveTree
 
@@ -102,14 +103,12 @@ class Review:
 @lists_its_keywords
 def review(game: Game, seconds: float | None = None, *, nodes: int | None = None) -> Review:
     """Search each position of a game's line for 0.1 `seconds`, and find its turning points."""
-    from tqdm import tqdm  # the text one, which leaves no dead widget in a saved notebook
-
     if not isinstance(game, Game):
         raise TypeError(f"review takes a Game, not this {type(game).__name__}. Try its .game")
     budget = read_budget(seconds, nodes, USUAL_MEMORY_MB, USUAL_SECONDS)
     task, count = review_task(game, budget)
     engine_for(game.position)  # before the progress bar starts
-    with tqdm(total=count, desc="Reviewing", unit="move", delay=1, leave=False) as bar:
+    with progress_bar("Reviewing", count) as bar:
         return task(bar.update)
 
 

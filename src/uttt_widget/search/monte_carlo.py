@@ -36,7 +36,7 @@ def mcts(
     seed: int | None = None,
 ) -> Path:
     """Return the move that was tried most often."""
-    check_search(position, exploration, evaluate, order, seed)
+    check_options(position, exploration, evaluate, order, seed)
     root, chance = Node(position), Random(seed)
     for _ in range(check_count("simulations", simulations)):
         node = select(root, exploration)
@@ -109,7 +109,7 @@ def first_of(moves: list[Path], order: Order, position: State) -> Path:
     return next((move for move in order(position) if move in wanted), moves[0])
 
 
-def check_search(
+def check_options(
     position: State, exploration: float, evaluate: object, order: object, seed: object
 ) -> None:
     """Raise an error that names the cause, unless a search can start from these."""

@@ -13,7 +13,7 @@ from ..core.errors import check_count, lists_its_keywords
 from ..core.showable import ShownAsSheet, ShownLive
 from ..core.vocabulary import Path, Player
 from . import monte_carlo
-from .monte_carlo import EXPLORATION, Node, check_search, most_visited, ucb
+from .monte_carlo import EXPLORATION, Node, check_options, most_visited, ucb
 from .vocabulary import Evaluation, Order, State
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ class MonteCarlo(ShownLive):
         order: Order | None = None,
         seed: int | None = None,
     ) -> None:
-        check_search(position, exploration, evaluate, order, seed)
+        check_options(position, exploration, evaluate, order, seed)
         self._exploration, self._evaluate, self._order = exploration, evaluate, order
         self._chance = Random(seed)
         self._root = self._node = Node(position)

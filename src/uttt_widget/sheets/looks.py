@@ -5,13 +5,11 @@ from functools import lru_cache
 from ..core.lines import Owners
 from ..core.node import Node, node_at
 from ..core.notation import path_text
-from ..core.vocabulary import Owner, Path
+from ..core.vocabulary import Path
 from ..search.tree import Tree
 from ..search.vocabulary import State
 from .parts import Look
-from .wording import number_text
-
-_SYMBOLS: dict[Owner, str] = {"X": "X", "O": "O", "draw": "=", None: "."}
+from .wording import SYMBOLS, number_text
 
 
 def root_look(state: State) -> Look:
@@ -58,4 +56,4 @@ def _board_look(cells: Owners, move: Path) -> Look:
 
 
 def _nine(owners: Owners) -> str:
-    return "".join([_SYMBOLS[owner] for owner in owners])
+    return "".join([SYMBOLS[owner] for owner in owners])

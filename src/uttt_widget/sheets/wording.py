@@ -4,10 +4,12 @@ from functools import lru_cache
 from math import inf
 
 from ..core.notation import path_text
-from ..core.vocabulary import Path, Player
+from ..core.vocabulary import Owner, Path, Player
 from ..search.tree import Tree
 from ..search.vocabulary import State
 
+SYMBOLS: dict[Owner, str] = {"X": "X", "O": "O", "draw": "=", None: "."}
+ENDINGS: dict[float, str] = {1: "X wins", 0: "it is a draw", -1: "O wins"}  # by a game's value
 ROLES: dict[Player, str] = {"X": "MAX", "O": "MIN"}
 
 

@@ -5,6 +5,8 @@ from typing import Any
 from ...arena.checks.search import check_search
 from ...core.grid import Grid
 from ...core.position import Position
+from ...core.position_text import cells_text
+from ...core.symmetry import SYMMETRIES
 from ...search import minimax as our_minimax
 from ...sheets.parts import Figure
 from ..trying import Arguments, Function, Wrong, compare, random_games, run
@@ -67,7 +69,9 @@ def from_check_search(function: Function, prunes: bool) -> Verdict:
 
 def canonical(function: Function) -> str:
     """One form for all eight turns and mirrors of a board. Any such form will do."""
-    boards = sorted({cells_of(each) for game in random_games(0, 25) for each in game}, key=_order)
+    boards = sorted(
+        {cells_text(each._board) for game in random_games(0, 25) for each in game}, key=_order
+    )
     owners: dict[str, str] = {}
     for board in boards:
         form = run(function, board)
@@ -84,21 +88,12 @@ def canonical(function: Function) -> str:
     return f"On all {len(boards)} boards, it gives twins one form and other boards another."
 
 
-def cells_of(position: Position) -> str:
-    """Return a Tic-Tac-Toe board as nine characters."""
-    return "".join(cell or "." for cell in position.grid)
-
-
 def _order(board: str) -> tuple[int, str]:
     return -board.count("."), board
 
 
 def _twins(board: str) -> list[str]:
-    twins = [board]
-    for step in range(7):  # two different mirrors, in turn, reach all eight
-        order = "210543876" if step % 2 else "036147258"
-        twins.append("".join(twins[-1][int(index)] for index in order))
-    return twins
+    return ["".join(board[index] for index in symmetry) for symmetry in SYMMETRIES]
 
 
 def _drawn(*boards: str) -> list[Figure]:

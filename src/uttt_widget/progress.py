@@ -7,8 +7,8 @@ from typing import Any
 _FORMAT = "{desc} {n_fmt}/{total_fmt} |{bar:20}| {remaining} left"
 
 
-def progress_bar(title: str, total: int, done: int, is_shown: bool) -> Any:
-    """Return a bar of plain text, which works in every host. It goes away when it is closed."""
+def progress_bar(title: str, total: int, done: int = 0, is_shown: bool = True) -> Any:
+    """Return a bar of plain text, which works in every host and leaves no dead widget behind."""
     from tqdm import tqdm
 
     class Bar(tqdm):  # type: ignore[misc]
