@@ -10,6 +10,9 @@ const PLACES = [
 
 export const indices = (key: Key): number[] => [...key].map(Number);
 
+/** Not with `at(-1)`, which Notebook 6 replaces on strings with one that returns "". */
+export const lastIndex = (key: Key): number => Number(key.slice(-1));
+
 /** "40" is "C/NW". */
 export const compass = (key: Key): string =>
   indices(key)
@@ -47,7 +50,7 @@ export function ownerOf(position: Drawable, key: Key): string {
 export function neighbour(key: Key, right: number, down: number): Key | null {
   if (right === 0 && down === 0) return key;
   if (key === "") return null;
-  const index = Number(key.at(-1));
+  const index = lastIndex(key);
   const column = (index % 3) + right;
   const row = Math.floor(index / 3) + down;
   // Stepping off this grid is a step in the grid above, like a carry in addition.

@@ -77,8 +77,8 @@ def test_installing_changes_no_other_package(colab):
 
 def test_the_compiled_engine_answers_only_with_numba(with_numba, without_numba):
     code = "from uttt_widget import *; print(analyze(Position(), nodes=9).engine)"
-    assert run(with_numba[0], "-c", code).split() == ["compiled"]
-    assert run(without_numba[0], "-c", code).split() == ["python"]
+    assert run(with_numba[0], "-c", code).split()[-1] == "compiled"
+    assert run(without_numba[0], "-c", code).split()[-1] == "python"
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)

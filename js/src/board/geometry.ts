@@ -1,4 +1,5 @@
 // Where each grid and cell lies, in a whole board that is SIZE units wide.
+import { lastIndex } from "../keys";
 import type { Key } from "../state";
 
 export interface Square {
@@ -21,7 +22,7 @@ export function squareOf(key: Key, level: number): Square {
     const outer = squareOf(key.slice(0, -1), level);
     const gap = outer.side * (GAPS[level - key.length + 1] ?? 0);
     const side = (outer.side - 2 * gap) / 3;
-    const index = Number(key.at(-1));
+    const index = lastIndex(key);
     const [column, row] = [index % 3, Math.floor(index / 3)];
     square = { x: outer.x + column * (side + gap), y: outer.y + row * (side + gap), side };
     squares.set(`${level}:${key}`, square);
