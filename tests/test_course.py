@@ -60,7 +60,11 @@ def test_the_notebooks_are_clean_and_start_alike():
 def test_the_notebook_on_agents_can_be_handed_in(tmp_path):
     nbformat.write(answered(NOTEBOOKS[5]), tmp_path / "mine.ipynb")
     report = check_agent(tmp_path / "mine.ipynb", games=0, move_seconds=5, progress=False)
-    assert report.passed and any("check(agent)" in note for note in report.skipped)
+    assert (
+        report.passed
+        and not report.warnings
+        and any("check(agent)" in note for note in report.skipped)
+    )
 
 
 def verdict_with(name, old, new):
@@ -83,12 +87,26 @@ SLIPS = [
     ("next_board", '"N"', '"up there"', "Name one board"),
     ("winning_move", "SE/NW", "C/NW", "wins nothing"),
     ("winning_move", "SE/NW", "NW/NW", "NW/NW"),
+    ("winning_move", "SE/NW", "NW", "a board and a cell"),
     ("safe_move", "SE/W", "SE/N", "O plays N/"),
-    ("count_cells", "return 1", "return 9", "answer is 9"),
+    ("count_cells", "return 1", "return 9", "base case"),
+    ("count_cells", "return 1", "return part", "base case"),
+    (
+        "count_cells",
+        "return sum(count_cells(inner) for inner in part)",
+        "print(9)",
+        "printed is not",
+    ),
+    (
+        "count_cells",
+        "return 1",
+        "globals()['n'] = n = globals().get('n', 0) + 1; return n",
+        "second call",
+    ),
     ("count_cells", "return sum", "sum", "returns None"),
-    ("count_cells", "count_cells(inner)", "count_cells(part)", "base case"),
+    ("count_cells", "count_cells(inner)", "count_cells(part)", "get closer"),
     ("count_cells", "count_cells(inner)", "1", "answer is 81"),
-    ("count_marks", "part == player", "part", "answer is"),
+    ("count_marks", "part == player", "part", "base case"),
     ("count_marks", "inner, player", "inner", "TypeError"),
     ("find_winner", "winners[a] is not None and ", "", "empty cells are equal"),
     ("find_winner", "[find_winner(inner) for inner in part]", "list(part)", "each part's winner"),
@@ -103,7 +121,14 @@ SLIPS = [
     ("skipped_leaves", "8, 10, 2", "10, 2", "8 is skipped"),
     ("skipped_leaves", "8, 10, 2", "4, 8, 10, 2", "4 is read"),
     ("alphabeta", "beta = min(beta, best)", "pass", "would skip"),
-    ("alphabeta", "best = inf", "best = 0", "but the value is"),
+    ("alphabeta", "best = inf", "best = 0", "No leaf has that value"),
+    ("alphabeta", "best = inf", "best = 1", "start from -inf or inf"),
+    (
+        "alphabeta",
+        "min(best, alphabeta(position.after(move), alpha, beta",
+        "min(best, alphabeta(position.after(move), beta, alpha",
+        "right way round",
+    ),
     ("best_order", "[3, 6, 7]", "[7, 6, 3]", "reads 7 leaves"),
     ("best_order", "[3, 6, 7]", "[3]", "same three branches"),
     ("board_lead", " + [position.grid[4].owner]", "", "counts twice"),
@@ -125,6 +150,12 @@ def test_a_typical_slip_gets_a_counter_example(name, old, new, words):
     verdict = verdict_with(name, old, new)
     assert verdict.status == "wrong" and not verdict and words in verdict.message
     assert ("<svg" in verdict._repr_html_()) == (name not in ("ucb", "times_as_many"))
+
+
+def test_a_right_answer_without_recursion_gets_a_remark():
+    assert "never calls itself" in check(target_of=lambda move: move[:0:-1]).message
+    assert "never" not in verdict_with("target_of", "return ()", "return tuple()").message
+    assert "never" not in verdict_with("count_cells", "return 1", "return 2 - 1").message
 
 
 def test_every_exercise_has_a_slip_and_a_check():

@@ -31,6 +31,10 @@ def main() -> None:
     kept = f", {len(copied.kept)} already there and left alone" if copied.kept else ""
     new = counted(len(copied.new), "notebook")
     print(f"The course is in {folder.resolve()}: {new} copied{kept}.", flush=True)
+    if copied.kept and options.source:
+        print(
+            "Those that were left alone keep their old SOURCE. Copy to a new folder to change it."
+        )
     if not options.no_open:
         _open_jupyterlab(folder, for_jupyter)
 

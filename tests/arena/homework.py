@@ -2,6 +2,7 @@
 
 import json
 import time
+from contextlib import suppress
 
 import psutil
 
@@ -67,13 +68,14 @@ def agent_processes(parent=None):
 def all_end(processes):
     """A killed process that nobody has reaped counts as ended."""
     deadline = time.monotonic() + 15
-    while any(map(_runs, processes)) and time.monotonic() < deadline:
+    while statuses(processes) and time.monotonic() < deadline:
         time.sleep(0.05)
-    return not any(map(_runs, processes))
+    return not statuses(processes)
 
 
-def _runs(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.Error:
-        return False
+def statuses(processes):
+    found = set()
+    for process in processes:
+        with suppress(psutil.Error):
+            found.add(process.status())
+    return found - {psutil.STATUS_ZOMBIE}

@@ -3,6 +3,7 @@
 import functools
 import inspect
 import json
+import random
 import time
 from math import inf
 
@@ -71,7 +72,7 @@ def changed(function, *changes):
     for old, new in changes:
         assert old in source
         source = source.replace(old, new)
-    known = dict(vars(student_searches))
+    known = vars(student_searches) | {"shuffled": lambda moves: random.sample(moves, len(moves))}
     exec(source, known)
     return known[function.__name__]
 
@@ -97,6 +98,9 @@ BY_RESULT = ("search.evaluate(node)", '{"X": 100, "O": -100, "draw": 0}[node.res
         changed(FLAG, ("node.legal_moves", "reversed(node.legal_moves)")),
         changed(FLAG, ("-inf", "-2"), ("= inf", "= 2")),
         changed(FLAG, BY_RESULT),
+        changed(FLAG, ("node.legal_moves", "shuffled(node.legal_moves)")),
+        changed(FLAG, ("search.evaluate(node)", "100 * node.value")),
+        changed(FLAG, ("depth == 0", "depth >= 20"), ("depth - 1", "depth + 1")),
         student_searches.max_value,
         student_searches.min_value,
         student_searches.negamax,
@@ -111,8 +115,29 @@ def test_alpha_beta_passes_in_any_style(function):
     assert ("negamax" in "".join(report.notes)) == (function is student_searches.negamax)
 
 
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (
+            ("value > best if is_x else value < best", "value >= best if is_x else value <= best"),
+            "bound",
+        ),
+        (("return best, best_move", "return best, None"), "not one of the legal moves"),
+        (("return best, best_move", "return best, move"), "leads to"),
+    ],
+)
+def test_the_move_must_be_a_best_one(change, words):
+    report = check_search(changed(student_searches.value_and_move, change))
+    assert (
+        not report and words in report.problem and report.notes == ["It was called with depth=20."]
+    )
+
+
 def test_minimax_need_not_prune_unless_told():
     assert check_search(search.minimax) and check_search(minimax).prunes is False
+    no_pruning = functools.wraps(minimax)(lambda position: minimax(position))
+    no_pruning.__name__ = "minimax_no_pruning"
+    assert check_search(no_pruning)
     report = check_search(minimax, prunes=True)
     assert not report and report.values_are_right and "needless" in report._repr_html_()
     assert str(report.tree).count(",") == 2  # three leaves: the smallest tree with a cut
@@ -122,7 +147,7 @@ def test_minimax_need_not_prune_unless_told():
     ("function", "tree", "words"),
     [
         (changed(minimax, ("else min", "else max")), 'Tree([3, -2], turn="O")', "value is -2"),
-        (changed(minimax, ("max(values)", "max(0, *values)")), "Tree([-2])", "It gives 0"),
+        (changed(minimax, ("max(values)", "max(0, *values)")), "Tree([-2])", "No leaf has"),
         (changed(minimax, ("return max", "max")), "Tree([3])", "return missing"),
         (changed(minimax, ("position.after(move)", "position")), "Tree([3])", "base case"),
         (changed(minimax, (".legal_moves", ".moves")), "Tree([3])", "AttributeError"),

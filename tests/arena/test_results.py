@@ -58,6 +58,7 @@ def test_the_tables_agree_with_the_games(awkward):
         assert each.rating_low < each.rating < each.rating_high
     ratings = [each.rating for each in awkward.standings]
     assert ratings == sorted(ratings, reverse=True)
+    assert len(set(ratings)) == len({each.points for each in awkward.standings})
     assert sum(ratings) / 12 == pytest.approx(1500, abs=1)
     assert awkward.standings[-1][:7] == (12, "rude", 22, 0, 0, 22, 22)
 
@@ -101,7 +102,7 @@ def test_feedback_pages_are_text_and_stay_in_their_folder(awkward, tmp_path):
     parser.feed("".join([p.read_text() for p in paths] + [e._repr_html_() for e in shown]))
     assert "svg" in tags and "script" not in tags
     page = str(awkward.feedback("rude"))
-    assert "ValueError: <script>z" in page and "<script>y" in page and "Position.from_text" in page
+    assert "ValueError: <script>z" in page and "<script>y" in page and "Position.from_moves" in page
     assert "ValueError" not in str(awkward.feedback("A"))
     with pytest.raises(ValueError, match="nearest are: rude"):
         awkward.feedback("rood")
@@ -179,11 +180,11 @@ def test_another_file_is_refused_and_left_alone(tmp_path, change, words):
 def test_format_version_1_still_opens():
     results = Results.load(SAMPLE)
     assert [(each.name, each.points) for each in results.standings] == [
-        ("first", 3.0),
-        ("random", 3.0),
+        ("first", 4.0),
+        ("random", 2.0),
         ("raises", 0.0),
     ]
-    assert results.standings[0].rating == results.standings[1].rating
+    assert [each.rating for each in results.standings] == [1805, 1500, 1195]
     assert results.feedback("raises").forfeits[0].kind == "error"
     assert "%matplotlib" in results.feedback("random").skipped[0]
     assert all(game.position.is_over or game.forfeits for game in results.games)

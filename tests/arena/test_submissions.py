@@ -40,6 +40,7 @@ def test_a_folder_as_a_course_site_makes_it(tmp_path):
         "h.py": notebook(FIRST),
         "h.ipynb": FIRST,
         "i.py": "# caf\xe9\n".encode("cp1252") + FIRST.encode(),
+        "Student, A_1234_assignsubmission_onlinetext/onlinetext.html": "",
         "essay.pdf": "%PDF",
         ".DS_Store": "",
         ".ipynb_checkpoints/x.ipynb": "",
@@ -95,12 +96,59 @@ def test_a_script_may_hold_what_only_works_in_a_notebook(tmp_path):
     assert report.passed and len(report.skipped) == 5
 
 
+SLOW_GAME = "from uttt_widget import Game\nimport time\ndef game():\n    time.sleep(0.3)\n" + (
+    "    Game(0, x='easy', o='easy').finish()\n"
+)
+
+
 def test_a_slow_experiment_is_run_only_once(tmp_path, start_method):
     log = tmp_path / "log"
-    experiment = f"import time\ntime.sleep(0.3), open({str(log)!r}, 'a').write('.')"
-    hand_in(tmp_path, {"a.ipynb": notebook(FIRST, experiment)})
-    assert check(tmp_path / "a.ipynb").passed
+    experiment = f"game(), open({str(log)!r}, 'a').write('.')"
+    report = check(hand_in(tmp_path, {"a.py": FIRST + SLOW_GAME + experiment}) / "a.py")
+    assert report.passed and "only plays games" in report.skipped[0] and not report.warnings
     assert log.read_text() == "."
+
+
+@pytest.mark.parametrize(
+    ("set_up", "needs"),
+    [
+        (
+            "import functools\ntable = functools.cache(dict)\ngame(), table()",
+            "table.cache_info()[3]",
+        ),
+        ("game(), open('w', 'w').close()", "os.path.exists('w')"),
+        ("table = []\ngame(), table.append(1)", "table"),
+        ("time.sleep(0.3), os.environ.update(READY='1')", "os.environ['READY']"),
+    ],
+)
+def test_slow_set_up_is_never_left_out(tmp_path, set_up, needs):
+    agent = f"\ndef agent(p):\n    assert {needs}\n    return p.legal_moves[0]"
+    report = check(hand_in(tmp_path, {"a.py": "import os\n" + SLOW_GAME + set_up + agent}) / "a.py")
+    assert report.passed and not report.skipped
+
+
+def test_skips_that_matter_stand_out(tmp_path):
+    harmless = "%pip install x\nfrom uttt_widget import Board\nboard = Board()\nboard.undo()"
+    files = {
+        "fine.ipynb": notebook(harmless, FIRST),
+        "stale.ipynb": notebook(harmless, FIRST, "def agent(p):\nreturn 1"),
+        "two/blank.ipynb": notebook("def agent(position):\n    return ..."),
+        "two/mine.ipynb": notebook(FIRST),
+    }
+    results = tournament(hand_in(tmp_path, files), 1, against="easy", level=0, move_seconds=5)
+    to_look_at = str(results).partition("To look at")[2]
+    assert "An earlier agent plays" in to_look_at and "mine.ipynb was used" in to_look_at
+    assert "fine" not in to_look_at and len(results.feedback("fine").skipped) == 3
+
+
+def test_what_a_notebook_leans_on(tmp_path):
+    cells = [
+        "import no_such_module, pickle\n%run helpers.py",
+        "class Model: pass\nmodel = pickle.loads(b'c__main__\\nModel\\n)R.')",
+        "def agent(p):\n    return model and p.legal_moves[INDEX]",
+    ]
+    report = check(hand_in(tmp_path, {"a.ipynb": notebook(*cells), "helpers.py": "INDEX = 0"}))
+    assert report.passed and "no_such_module" in report.warnings[0]
 
 
 def test_another_function_and_the_place_of_an_error(tmp_path):
@@ -122,6 +170,8 @@ def test_another_function_and_the_place_of_an_error(tmp_path):
         ({"a.py": "def agent(board, player): pass"}, "one argument"),
         ({"a.py": "x = 1 / 0\n" + FIRST}, "at line 1: x = 1 / 0"),
         ({"a.ipynb": notebook("def agent(p)\n    pass")}, "Skipped cell 1: SyntaxError"),
+        ({"a.ipynb": notebook("agent = make(DEPTH)", "DEPTH = 2")}, "name 'make' is not defined"),
+        ({"a.rar": "Rar!"}, "only a .zip"),
         ({"a/agent.py": FIRST, "a/big.bin": bytes(50_000_001)}, "up to 50 MB"),
     ],
 )

@@ -18,7 +18,7 @@ from distributed import Client, LocalCluster
 from uttt_widget import Board, Game, Position, Results, Rules, agents, search, tournament
 
 from ..support import first_move
-from .homework import BROKEN, FIRST, RANDOM, agent_processes, all_end, doing, hand_in
+from .homework import BROKEN, FIRST, RANDOM, agent_processes, all_end, doing, hand_in, statuses
 
 # Generous, since a test machine may be busy.
 play = functools.partial(tournament, seed=1, move_seconds=5, progress=False)
@@ -124,7 +124,7 @@ def test_an_overrun_can_cost_a_random_move(tmp_path, start_method, name):
     for game in results.games:
         assert game.position.is_over and not game.forfeits
         assert game.overruns["late"] == len(game.moves[4 + (game.o == "late") :: 2])
-    assert results.feedback("late").standing.overruns > 0
+    assert "replaced at random. It was still running" in str(results)
 
 
 def test_an_agent_is_told_its_budget_and_loading_is_not_charged(tmp_path):
@@ -259,6 +259,18 @@ def test_an_interrupt_leaves_no_process_and_loses_no_game(tmp_path, how):
     assert kept.read_text().count('{"game"') == 40
     assert not any(game.forfeits for game in resumed.games)
     assert all(game in resumed.games for game in unfinished.games)
+
+
+def test_an_agent_that_is_paused_dies_with_its_teacher(tmp_path):
+    threaded = "import threading, time\nthreading.Thread(target=time.sleep, args=[999]).start()\n"
+    hand_in(tmp_path, {"a.py": threaded + FIRST, "b.py": doing("time.sleep(999)")})
+    code = "import sys, uttt_widget; uttt_widget.tournament(sys.argv[1], 2, 1, 900, workers=2)"
+    teacher = subprocess.Popen([sys.executable, "-c", code, tmp_path])
+    while psutil.STATUS_STOPPED not in statuses(running := agent_processes(teacher.pid)):
+        assert teacher.poll() is None
+        time.sleep(0.05)
+    teacher.kill()
+    assert teacher.wait() and all_end(running)
 
 
 def test_progress_shows_the_time_left(capsys):

@@ -9,6 +9,7 @@ from typing import Literal, NoReturn
 from ..core.errors import IllegalMoveError, NotationError
 from ..sheets.wording import shortened
 from ..tracing.brake import Stop
+from ..tracing.failures import ENDLESS
 from ..tracing.subject import is_library
 
 Kind = Literal["timeout", "error", "exit", "memory", "input", "illegal", "import"]
@@ -46,7 +47,7 @@ def fault_from(error: BaseException) -> Fault:
     if isinstance(error, MemoryError):
         return Fault("memory", f"It ran out of memory.{place}")
     if isinstance(error, RecursionError):
-        return Fault("error", f"It raised RecursionError. Is a base case missing?{place}")
+        return Fault("error", f"It raised RecursionError. {ENDLESS}{place}")
     if isinstance(error, IllegalMoveError | NotationError) and str(error).startswith("It "):
         return Fault("illegal", as_sentence(str(error)))  # its answer, not a slip in its search
     return Fault("error", f"It raised {error_text(error)}{place}")

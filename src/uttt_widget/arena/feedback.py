@@ -13,7 +13,7 @@ from ..sheets.wording import counted
 from .played import Conduct, Forfeit, PlayedGame
 from .standings import Standing, rating_words, record_words
 
-MOST_REASONS, MOST_FIGURES = 12, 3
+MOST_REASONS, MOST_FIGURES, MOST_HARMLESS = 12, 3, 5
 
 Failure = tuple[str, str, str, Position]  # a Forfeit, or a check's Problem
 
@@ -23,8 +23,9 @@ class Feedback(ShownAsSheet):
     """Shows as a page. It holds nothing that another student's code wrote."""
 
     standing: Standing
-    games: tuple[PlayedGame, ...]
-    skipped: tuple[str, ...]  # the parts of the submission that were not run
+    games: list[PlayedGame]
+    skipped: list[str]  # the parts of the submission that were not run
+    warnings: list[str]  # those of them that may have changed the agent
 
     @property
     def forfeits(self) -> list[Forfeit]:
@@ -57,6 +58,11 @@ class Feedback(ShownAsSheet):
     def _conduct(self) -> list[Conduct]:
         return [game._conduct_of(self.standing.name) for game in self.games]
 
+    def _lateness_words(self) -> str:
+        first = next((each.first_overrun for each in self._conduct() if each.overruns), "")
+        late = counted(self.standing.overruns, "late move")
+        return first and f"It had {late} replaced at random. {first}"
+
     def _sheet(self) -> Sheet:
         line, forfeits = self.standing, self.forfeits
         place = f"Place {line.rank}" if line.rank else "A reference"
@@ -68,12 +74,12 @@ class Feedback(ShownAsSheet):
         if self.slowest_seconds:
             notes.append(f"Its slowest move took {seconds_words(self.slowest_seconds)}.")
         if line.overruns:
-            notes.append(f"It was late with {counted(line.overruns, 'move')}, played at random.")
+            notes.append(self._lateness_words())
         figures, code = failed_positions("Forfeit", _distinct(forfeits))
         tables = [
             *_forfeit_tables(forfeits),
             *code,
-            *skipped_tables(self.skipped),
+            *skipped_tables(self.skipped, self.warnings),
             self._opponents_table(),
             *printed_tables(self._conduct()),
         ]
@@ -107,13 +113,20 @@ def failed_positions(noun: str, failures: Sequence[Failure]) -> tuple[list[Figur
         if kind != "import":
             figures += position_figure(f"{noun} {number}", position)
             if position.level <= 1:  # a higher level's text would fill the page
-                rows.append([str(number), f'Position.from_text("{position.to_text()}")'])
+                rows.append([str(number), repr(position)])
     return figures, [Table("Those positions, to try again", [], rows)] if rows else []
 
 
-def skipped_tables(skipped: Sequence[str]) -> list[Table]:
-    """Return what the loader did not run."""
-    return [Table("While loading", [], [[note] for note in skipped])] if skipped else []
+def skipped_tables(skipped: Sequence[str], warnings: Sequence[str]) -> list[Table]:
+    """Return what the loader did not run: first what may matter, and then the rest."""
+    harmless = [[note] for note in skipped if note not in warnings]
+    rest = len(harmless) - MOST_HARMLESS
+    caption = f"And {rest} more, in .skipped." if rest > 0 else ""
+    tables = [
+        Table("Went wrong while loading", [], [[note] for note in warnings]),
+        Table("Not needed for playing", [], harmless[:MOST_HARMLESS], caption=caption),
+    ]
+    return [table for table in tables if table.rows]
 
 
 def printed_tables(conduct: Sequence[Conduct]) -> list[Table]:

@@ -29,7 +29,8 @@ class Roster(NamedTuple):
     hashes: dict[str, str]
     references: list[str]
     games: int
-    skipped: dict[str, list[str]]
+    warnings: dict[str, list[str]]
+    harmless: dict[str, list[str]]
     notes: list[str]
 
     def key(self, pairing: Pairing) -> Key:
@@ -152,9 +153,14 @@ def _read_roster(record: dict[str, Any]) -> Roster:
     hashes = {name: str(digest) for name, digest in record["hashes"].items()}
     if len(hashes) < 2 or not set(record["references"]) <= set(hashes):
         raise ValueError("players are missing")
-    skipped = {name: list(map(str, notes)) for name, notes in record["skipped"].items()}
+    warnings, harmless = (
+        {name: list(map(str, notes)) for name, notes in record[key].items()}
+        for key in ("warnings", "harmless")
+    )
     notes = list(map(str, record["notes"]))
-    return Roster(hashes, list(record["references"]), int(record["games"]), skipped, notes)
+    return Roster(
+        hashes, list(record["references"]), int(record["games"]), warnings, harmless, notes
+    )
 
 
 def _read_game(record: dict[str, Any], settings: Settings) -> PlayedGame:
@@ -175,4 +181,11 @@ def _read_conduct(side: dict[str, Any]) -> Conduct:
         raise ValueError(f"{fault[0]!r} is not a kind of forfeit")
     times = float(side["slowest_seconds"]), int(side["slowest_move"])
     borrowed = tuple(map(str, side["borrowed"]))
-    return Conduct(fault or None, int(side["overruns"]), *times, str(side["printed"]), borrowed)
+    return Conduct(
+        fault or None,
+        int(side["overruns"]),
+        *times,
+        str(side["printed"]),
+        borrowed,
+        str(side["first_overrun"]),
+    )

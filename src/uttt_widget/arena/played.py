@@ -34,6 +34,7 @@ class Conduct(NamedTuple):
     slowest_move: int = 0  # how many moves had been played before it
     printed: str = ""
     borrowed: tuple[str, ...] = ()
+    first_overrun: str = ""  # its reason
 
 
 @dataclass(frozen=True, repr=False)

@@ -53,7 +53,8 @@ class Seat:
             if fault.kind != "timeout" or self._settings.on_timeout == "forfeit":
                 self._forfeit(fault)
                 return None
-        self.conduct = self.conduct._replace(overruns=self.conduct.overruns + 1)
+            overruns, first = self.conduct.overruns + 1, self.conduct.first_overrun or fault.reason
+            self.conduct = self.conduct._replace(overruns=overruns, first_overrun=first)
         return random.Random(f"{self._seed}/{len(moves)}").choice(position.legal_moves)
 
     def _sit(self) -> Host:

@@ -63,8 +63,9 @@ class Results(ShownAsSheet):
         """Return one player's page: its results, its forfeits, and what was skipped."""
         for standing in self.standings:
             if standing.name == name:
-                skipped = tuple(self._roster.skipped.get(name, ()))
-                return Feedback(standing, tuple(self._games_of[name]), skipped)
+                warnings = self._roster.warnings.get(name, [])
+                skipped = warnings + self._roster.harmless.get(name, [])
+                return Feedback(standing, list(self._games_of[name]), skipped, list(warnings))
         nearest = difflib.get_close_matches(str(name), self._games_of, n=3, cutoff=0)
         raise ValueError(f"No player is called {name!r}. The nearest are: {', '.join(nearest)}")
 
@@ -126,6 +127,7 @@ def _remarks(page: Feedback) -> list[str]:
     remarks = [
         shortened(_first_reason(page), 160),
         borrowed_words(page.borrowed) if page.borrowed else "",
-        f"Loaded with {counted(len(page.skipped), 'part')} skipped." if page.skipped else "",
+        shortened(page._lateness_words(), 160),
+        shortened(" ".join(page.warnings), 160),
     ]
     return list(filter(None, remarks))

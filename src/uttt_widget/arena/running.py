@@ -76,8 +76,9 @@ def tournament(
             ledger.start(settings)
         field = vet_all(crew, entrants + references, progress)
         hashes = {name: entrant.digest for name, entrant in field.items()}
-        skipped = {name: list(each.skipped) for name, each in field.items() if each.skipped}
-        roster = Roster(hashes, reference_names, games, skipped, notes + more_notes)
+        warnings = {name: list(each.warnings) for name, each in field.items() if each.warnings}
+        harmless = {name: list(each.harmless) for name, each in field.items() if each.harmless}
+        roster = Roster(hashes, reference_names, games, warnings, harmless, notes + more_notes)
         return Results(roster, play_all(crew, field, schedule, roster, ledger, progress), seed)
 
 

@@ -16,24 +16,36 @@ def vet(event: Event, entrant: Entrant) -> Entrant:
     """Return the entrant, with what loading it showed."""
     if isinstance(entrant.source, str):
         return replace(entrant, needs_engine=entrant.source.startswith("expert"))
+    stuck_notes: list[str] = []
     with pool_for(event) as pool:
         while True:
             try:
                 survey = _survey(pool, entrant)
                 break
             except Stuck as stuck:
-                if not stuck.statement.may_fail or len(entrant.left_out) == MOST_STUCK:
+                if not stuck.statement.may_fail or len(stuck_notes) == MOST_STUCK:
                     return replace(entrant, problem=stuck.reason)
-                note = f"Skipped {stuck.statement.words}. {stuck.what}"
+                stuck_notes.append(f"Skipped {stuck.statement.words}. {stuck.what}")
                 entrant = _without(entrant, [stuck.statement.number])
-                entrant = replace(entrant, skipped=(*entrant.skipped, note))
             except Fault as fault:
-                return replace(entrant, problem=fault.reason)
-        if survey.slow and _is_the_same_agent(pool, _without(entrant, survey.slow), survey):
-            entrant = _without(entrant, survey.slow)  # experiments, which every load would repeat
-    notes = [*entrant.skipped, *survey.skipped]
+                return replace(entrant, problem=" ".join([fault.reason, *stuck_notes[:1]]))
+        harmless = survey.harmless
+        # Every load would play a student's experiments again. Drop them if that changes nothing.
+        lighter = _without(entrant, [number for number, _, _ in survey.experiments])
+        if survey.experiments and _is_the_same_agent(pool, lighter, survey):
+            entrant = lighter
+            harmless += [f"Skipped {e[1]}. It only plays games." for e in survey.experiments]
+    return replace(
+        entrant,
+        warnings=_first_few(survey.warnings + stuck_notes),
+        harmless=_first_few(harmless),
+        needs_engine=survey.needs_engine,
+    )
+
+
+def _first_few(notes: list[str]) -> tuple[str, ...]:
     rest = [f"Skipped {len(notes) - MOST_NOTES} more."] if len(notes) > MOST_NOTES else []
-    return replace(entrant, skipped=(*notes[:MOST_NOTES], *rest), needs_engine=survey.needs_engine)
+    return (*notes[:MOST_NOTES], *rest)
 
 
 def _survey(pool: HostPool, entrant: Entrant) -> Survey:
@@ -47,6 +59,6 @@ def _without(entrant: Entrant, statements: list[int]) -> Entrant:
 
 def _is_the_same_agent(pool: HostPool, entrant: Entrant, survey: Survey) -> bool:
     try:
-        return _survey(pool, entrant).fingerprint == survey.fingerprint
+        return _survey(pool, entrant).state == survey.state
     except Fault:
         return False

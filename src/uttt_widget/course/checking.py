@@ -1,6 +1,7 @@
 """`check`: finds an exercise by its name, and marks the answer."""
 
 import ast
+import difflib
 import inspect
 import textwrap
 from collections.abc import Callable
@@ -38,13 +39,17 @@ def check(function: Callable[..., Any] | None = None, /, **answer: Any) -> Verdi
         raise TypeError(f"check takes one answer at a time, not {len(answer)}")
     ((name, given),) = answer.items()
     if name not in EXERCISES:
-        raise ValueError(f"No exercise is called {name!r}. There are: {', '.join(EXERCISES)}")
+        nearest = difflib.get_close_matches(name, EXERCISES, n=1)
+        hint = f"Did you mean {nearest[0]}?" if nearest else f"There are: {', '.join(EXERCISES)}"
+        raise ValueError(f"No exercise is called {name!r}. {hint}")
     return replace(_mark(EXERCISES[name], given), exercise=name)
 
 
 def _mark(exercise: Callable[[Any], str | Verdict], given: Any) -> Verdict:
-    if given is ... or any(map(_has_a_gap, _with_helpers(given))):
-        return Verdict("unanswered", "To do: replace each ... with your answer, and run it again.")
+    unfinished = [each.__name__ for each in _with_helpers(given) if _has_a_gap(each)]
+    if given is ... or unfinished:
+        gap = f"each ... in {unfinished[0]}" if unfinished else "the ..."
+        return Verdict("unanswered", f"To do: replace {gap}, and run the cell again.")
     try:
         outcome = exercise(given)
     except Wrong as wrong:

@@ -12,63 +12,89 @@ from ..arena.faults import fault_from
 from ..arena.time_limit import call_within
 from ..core.grid import Grid
 from ..core.position import Position
-from ..core.vocabulary import MAX_DRAWN_LEVEL
+from ..core.vocabulary import MAX_DRAWN_LEVEL, PLAYERS
 from ..display.figures import marked_figure, position_figure
+from ..display.tree_svg import textbook_nodes
 from ..printing import Transcript, printing_to
-from ..sheets.parts import Figure, Mark
+from ..search import Tree
+from ..sheets.parts import Figure, Mark, Table
 from .verdict import Verdict
 
 Function = Callable[..., Any]
 Arguments = tuple[Any, ...]
+Hint = Callable[[Arguments, Any], str]  # from the arguments, and what was returned for them
 
 SECONDS = 5
+PRINTED_LINES = 12
 
 
 class Wrong(Exception):
     """Ends a check at the first mistake."""
 
     def __init__(
-        self, message: str, arguments: Arguments = (), figures: Sequence[Figure] | None = None
+        self,
+        message: str,
+        arguments: Arguments = (),
+        figures: Sequence[Figure] | None = None,
+        printed: str = "",
     ) -> None:
         example = arguments[0] if arguments else None
-        drawn = figures_of(arguments) if figures is None else figures
-        self.verdict = Verdict("wrong", message, example, _figures=drawn)
+        lines = [[line] for line in printed.splitlines()[-PRINTED_LINES:]]
+        self.verdict = Verdict(
+            "wrong",
+            message,
+            example,
+            _figures=figures_of(arguments) if figures is None else figures,
+            _nodes=textbook_nodes(example, {}) if isinstance(example, Tree) else (),
+            _tables=[Table("The last that this call printed", [], lines)] if lines else (),
+        )
 
 
-def run(function: Function, *arguments: Any) -> Any:
+def run(function: Function, *arguments: Any, printed: Transcript | None = None) -> Any:
     """Return what a student's function gives. An error or an endless loop makes it `Wrong`."""
     if not callable(function):
         raise Wrong(f"The answer is a function, not {reprlib.repr(function)}. Leave off the ().")
+    printed = printed or Transcript()
     try:
-        with printing_to(Transcript(), echo=False):
+        with printing_to(printed, echo=False):
             return call_within(SECONDS, lambda: function(*arguments))
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        raise Wrong(f"{_given(arguments)}: {fault_from(error).reason}", arguments) from None
+        message = f"{_given(arguments)}: {fault_from(error).reason}"
+        raise Wrong(message, arguments, printed=printed.text) from None
 
 
 def compare(
-    function: Function,
-    examples: Iterable[Arguments],
-    expected: Function,
-    hint: Callable[[Arguments, Any], str] = lambda arguments, got: "",
+    function: Function, examples: Iterable[Arguments], expected: Function, hint: Hint
 ) -> str:
     """Raise `Wrong` at the first example that differs; or return how many agreed."""
-    count = 0
-    for arguments in examples:
-        got, wanted = run(function, *arguments), expected(*arguments)
-        if not _is_same(got, wanted):
-            advice = hint(arguments, got) or ("Is a return missing?" if got is None else "")
-            words = f"it returns {_shown(got)}, but the answer is {_shown(wanted)}. {advice}"
-            raise Wrong(f"{_given(arguments)}, {words}".strip(), arguments)
-        count += 1
-    return f"It agrees on all {count} examples."
+    cases = [(arguments, expected(*arguments)) for arguments in examples]
+    may_give_none = any(wanted is None for _, wanted in cases)
+    for arguments, wanted in cases:
+        printed = Transcript()
+        got = run(function, *arguments, printed=printed)
+        if _is_same(got, wanted):
+            continue
+        if got is None and (printed.text or not may_give_none):
+            advice = "Is a return missing? A value that is printed is not returned."
+        elif isinstance(got, int) and run(function, *arguments) != got:
+            advice = "A second call gives another answer. Keep no total outside the call."
+        else:
+            advice = hint(arguments, got)
+        words = f"it returns {_shown(got)}, but the answer is {_shown(wanted)}. {advice}"
+        raise Wrong(f"{_given(arguments)}, {words}".strip(), arguments, printed=printed.text)
+    return f"It agrees on all {len(cases)} examples."
 
 
 def figures_of(arguments: Arguments) -> list[Figure]:
     """Return the board that a call was about, with its move if it had one."""
-    first, *rest = arguments or (None,)
+    first, *rest = arguments or (0,)
+    if first is None or (isinstance(first, str) and first in PLAYERS):
+        grid = Grid([None] * 4 + [first] + [None] * 4)
+        return [
+            Figure("The cell", grid._node, None, [Mark("focus", (4,))], "Only the outlined one")
+        ]
     if isinstance(first, Grid) and first.level <= MAX_DRAWN_LEVEL:
         return [Figure("The grid", first._node)]
     if isinstance(first, Position) and rest and rest[0] in first.legal_moves:
@@ -92,6 +118,8 @@ def _given(arguments: Arguments) -> str:
     def words(argument: object) -> str:
         if isinstance(argument, Grid):
             return f"this level-{argument.level} grid"
+        if isinstance(argument, Tree):
+            return "this tree"
         return "this position" if isinstance(argument, Position) else _shown(argument)
 
     return "Given " + " and ".join(map(words, arguments))

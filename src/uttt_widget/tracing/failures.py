@@ -9,6 +9,8 @@ from typing import NamedTuple
 from ..sheets.wording import shortened
 from .subject import is_library
 
+ENDLESS = "Is a base case missing? Does every call get closer to it?"
+
 
 class NoResultError(RuntimeError):
     """The traced function raised, or was stopped."""
@@ -40,7 +42,7 @@ class Limits(NamedTuple):
 
 def too_deep(depth: int) -> str:
     """Return the reason for a recursion that went down and down."""
-    return f"RecursionError: {depth:,} calls deep, and still going down. Is a base case missing?"
+    return f"RecursionError: {depth:,} calls deep, and still going down. {ENDLESS}"
 
 
 def error_words(error: BaseException, depth: int, followed: Collection[CodeType]) -> str:
@@ -48,7 +50,7 @@ def error_words(error: BaseException, depth: int, followed: Collection[CodeType]
     if isinstance(error, KeyboardInterrupt):
         words = "It was interrupted."
     elif isinstance(error, RecursionError):
-        words = too_deep(depth) if depth > 50 else "RecursionError. Is a base case missing?"
+        words = too_deep(depth) if depth > 50 else f"RecursionError. {ENDLESS}"
     else:
         words = shortened(traceback.format_exception_only(error)[-1].strip(), 400)
         words += "" if words[-1] in ".?!…" else "."

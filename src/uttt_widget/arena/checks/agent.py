@@ -90,7 +90,7 @@ def _play(crew: Workers, entrant: Entrant, games: int, progress: bool) -> list[P
     names = [name + " " * (name == entrant.name) for name in OPPONENTS]
     field = {name: enter(name, name, "agent") for name in names} | {entrant.name: entrant}
     schedule = pairings([entrant.name], names, games, crew.event.settings.seed)
-    return play_all(crew, field, schedule, Roster({}, names, games, {}, []), None, progress)
+    return play_all(crew, field, schedule, Roster({}, names, games, {}, {}, []), None, progress)
 
 
 def _report(
@@ -112,7 +112,8 @@ def _report(
         games=played,
         slowest_seconds=slowest.slowest_seconds,
         slowest_position=position if slowest.slowest_seconds else None,
-        skipped=list(entrant.skipped),
+        skipped=[*entrant.warnings, *entrant.harmless],
+        warnings=list(entrant.warnings),
         borrowed=sorted({name for conduct, _ in timed for name in conduct.borrowed}),
         _situations=[] if entrant.problem else [probe.situation for probe in tried],
         _conduct=[conduct for conduct, _ in timed],

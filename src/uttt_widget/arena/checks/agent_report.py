@@ -39,6 +39,7 @@ class AgentReport(ShownAsSheet):
     slowest_seconds: float
     slowest_position: Position | None
     skipped: list[str]
+    warnings: list[str]  # those of the skips that may have changed the agent
     borrowed: list[str]
     _situations: list[str]
     _conduct: list[Conduct]
@@ -66,6 +67,7 @@ class AgentReport(ShownAsSheet):
             "slowest_seconds": self.slowest_seconds,
             "slowest_position": slowest and slowest.to_text(),
             "skipped": self.skipped,
+            "warnings": self.warnings,
             "borrowed": self.borrowed,
         }
 
@@ -93,7 +95,7 @@ class AgentReport(ShownAsSheet):
         if self.slowest_position:
             notes.insert(0, f"Its slowest move took {seconds_words(self.slowest_seconds)}.")
         tables = [*_problem_tables(groups), *code, *self._score_tables()]
-        tables += [*skipped_tables(self.skipped), *printed_tables(self._conduct)]
+        tables += [*skipped_tables(self.skipped, self.warnings), *printed_tables(self._conduct)]
         sentence, is_error = self._sentence(), not self.passed
         return Sheet(self.name, sentence, (), None, tables, figures, "", notes, is_error)
 
@@ -101,7 +103,8 @@ class AgentReport(ShownAsSheet):
         tried = counted(len(self._situations), "awkward position")
         if self.passed:
             games = f", and all through {counted(len(self.games), 'game')}" if self.games else ""
-            return f"Passed. It gave a legal move in time in {tried}{games}."
+            but = " But see what went wrong while loading it." if self.warnings else ""
+            return f"Passed. It gave a legal move in time in {tried}{games}.{but}"
         if not self._situations:
             return "Not yet. It would forfeit every game."
         failed = sum(problem.situation in self._situations for problem in self.problems)

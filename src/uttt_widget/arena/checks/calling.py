@@ -1,26 +1,37 @@
 """Calling a student's search, whatever its parameters are named."""
 
+import copy
 import inspect
 import re
 import reprlib
 from collections.abc import Callable
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...game.players import display_name
 from ...printing import Transcript, printing_to
 from ...search import evaluate
 from ...search.vocabulary import State
 from ...tracing.brake import Stop
-from ...tracing.turns import BOUND_NAMES, number_in
+from ...tracing.turns import BOUND_NAMES, is_number, number_in
 from ..faults import Fault, fault_from
 from ..time_limit import call_within
 
 DEPTH = 20  # deeper than any tree that is tried
 SECONDS = 2.0
+NO_MOVE = object()  # it returned a value alone
 
 _ALPHAS, _BETAS = zip(*BOUND_NAMES, strict=True)
+_PRUNING = re.compile(r"alpha.?beta|prun", re.IGNORECASE)
+_NO_PRUNING = re.compile(r"(no|without|un)_?(alpha|prun)", re.IGNORECASE)
 _DEPTH = re.compile(r"depth|^(d|n|limit|ply|plies|levels?|remaining|horizon)$")
+
+
+class Answer(NamedTuple):
+    """What a search returned."""
+
+    value: float
+    move: object = NO_MOVE
 
 
 class Search:
@@ -48,7 +59,7 @@ class Search:
                     f"as in check_search(lambda position: {self.name}(position, ...))"
                 )
         names = {each.name for each in parameters}
-        is_named = bool(re.search(r"alpha.?beta|prun", self.name, re.IGNORECASE))
+        is_named = bool(_PRUNING.search(self.name)) and not _NO_PRUNING.search(self.name)
         self.claims_to_prune = is_named or any(set(pair) <= names for pair in BOUND_NAMES)
 
     @property
@@ -57,8 +68,24 @@ class Search:
         half = re.match(r"(max|min)_?val", self.name, re.IGNORECASE)
         return {"max": "X", "min": "O"}[half[1].lower()] if half else "XO"
 
-    def __call__(self, state: State) -> float:
-        """Return the number that it gives, or raise a Fault."""
+    def counting_up(self) -> "Search | None":
+        """Return this search with its depth starting from 0; or None, if it is given none."""
+        depths = [name for name in self._fillers if _DEPTH.search(name.lower())]
+        counters = [name for name in depths if not re.search("max|limit", name.lower())]
+        if not counters:
+            return None
+        twin = copy.copy(self)
+        twin._fillers = self._fillers | {counters[0]: lambda state: 0}
+        return twin
+
+    def call_notes(self, state: State) -> list[str]:
+        """Return what was passed to it, if that is more than the position."""
+        passed = {name: filler(state) for name, filler in self._fillers.items()}
+        words = [f"{name}={value!r}" for name, value in passed.items() if not callable(value)]
+        return [f"It was called with {', '.join(words)}."] if words else []
+
+    def __call__(self, state: State) -> Answer:
+        """Return what it gives, or raise a Fault."""
         options = {name: filler(state) for name, filler in self._fillers.items()}
         try:
             with printing_to(Transcript(), echo=False):
@@ -69,11 +96,19 @@ class Search:
             if isinstance(error, Stop):
                 self._seconds = SECONDS / 10  # it has failed, and only the smallest case is wanted
             raise fault_from(error) from error
-        number = number_in(answer)
-        if number is None:
-            hint = "Is a return missing?" if answer is None else "Check the one that gives a value."
-            raise Fault("illegal", f"It returned {reprlib.repr(answer)}, not a number. {hint}")
-        return number
+        return _read_answer(answer)
+
+
+def _read_answer(answer: Any) -> Answer:
+    number = number_in(answer)
+    if number is None:
+        hint = "Is a return missing?" if answer is None else "Check the one that gives a value."
+        raise Fault("illegal", f"It returned {reprlib.repr(answer)}, not a number. {hint}")
+    if not isinstance(answer, tuple | list) or len(answer) != 2:
+        return Answer(number)
+    move = answer[1] if is_number(answer[0]) else answer[0]
+    is_a_line = isinstance(move, list | tuple) and move and isinstance(move[0], tuple)
+    return Answer(number, move[0] if is_a_line else move)
 
 
 def _must_be_given(parameter: inspect.Parameter) -> bool:

@@ -87,6 +87,6 @@ def _value_report(habits: Habits, position: Position, notes: list[str]) -> Searc
     verdicts = {1: "a win for X", 0: "a draw", -1: "a win for O"}
     said, true = verdicts.get(int(trial.got or 0)), verdicts[int(trial.expected)]
     wrong = f"Its value here means {said}, but with perfect play this is {true}."
-    problem = trial.fault.reason if trial.fault else wrong
-    name = habits.search.name
+    name, notes = habits.search.name, notes + habits.search.call_notes(position)
+    problem = trial.problem(wrong)
     return SearchReport(name, False, None, problem, position, trial.expected, trial.got, notes)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from math import inf
 from typing import Any
 
 from ...core.errors import lists_its_keywords
@@ -11,8 +12,8 @@ from ...search import Tree
 from .calling import Search
 from .endgames import check_on_positions, needs_positions
 from .search_report import SearchReport
-from .small_trees import Nested, all_trees, mirrored, random_trees, renumbered, shrink, size
-from .trials import NEGAMAX, Habits, reference
+from .small_trees import Nested, all_trees, leaves_of, random_trees, renumbered, shrink, size
+from .trials import NEGAMAX, Habits, leaves_needed
 
 Case = tuple[Nested, Player]
 
@@ -33,18 +34,33 @@ def check_search(function: Callable[..., Any], *, prunes: bool | None = None) ->
     """
     if prunes not in (None, True, False):
         raise TypeError(f"prunes must be True, False or None, not {prunes!r}")
-    habits = Habits(Search(function))
-    must_prune = habits.search.claims_to_prune if prunes is None else prunes
+    search = Search(function)
+    must_prune = search.claims_to_prune if prunes is None else prunes
+    report = _check(Habits(search), must_prune)
+    if not report.values_are_right and (twin := search.counting_up()):
+        second = _check(Habits(twin), must_prune)
+        return second if second.values_are_right else report
+    return report
+
+
+def _check(habits: Habits, must_prune: bool) -> SearchReport:
     if needs_positions(habits):
         return check_on_positions(habits, must_prune)
+    habits = replace(habits, factor=_factor(habits))
     habits = replace(habits, is_negamax=_is_negamax(habits))
     notes = [NEGAMAX] * habits.is_negamax
+    notes += [f"It multiplies the leaves by {habits.factor:g}."] * (habits.factor != 1)
     if failure := _wrong_value(habits):
         bounded = replace(habits, is_bounded=True)
         if habits.on_tree(*failure).fault or _wrong_value(bounded):
             return _value_report(habits, failure, notes)
         habits, notes = bounded, [*notes, BOUNDED]
     return _pruning_report(habits, must_prune, notes)
+
+
+def _factor(habits: Habits) -> float:
+    win, half = (habits.on_tree(leaf, "X").got or 0 for leaf in (1, 0.5))
+    return win if 1 < win < inf and half == win / 2 else 1
 
 
 def _cases(habits: Habits, trees: Any) -> Iterator[Case]:
@@ -79,30 +95,39 @@ def _smallest(cases: Iterator[Case], fails: Callable[[Nested, Player], bool]) ->
 
 def _value_report(habits: Habits, case: Case, notes: list[str]) -> SearchReport:
     trial, tree = habits.on_tree(*case), Tree(case[0], turn=case[1])
+    unread = leaves_needed(*case, trial.read) - set(trial.read) if trial.got is not None else set()
+    wrong = f"It gives {trial.got or 0:g} here, but the value is {trial.expected:g}. "
+    problem = trial.problem(wrong + _advice(tree, case[0], trial.got or 0, bool(unread)))
+    name, notes = habits.search.name, notes + habits.search.call_notes(tree)
+    captions = dict.fromkeys(unread, "not read") | {(): f"is {trial.expected:g}"}
+    return SearchReport(
+        name, False, None, problem, tree, trial.expected, trial.got, notes, captions
+    )
+
+
+def _advice(tree: Tree, nested: Nested, got: float, has_unread_leaves: bool) -> str:
     if tree.is_over:
-        where = f"This tree is a single leaf, with {tree.turn} to move. Check the base case."
-    else:
-        where = "X, at the top, maximises." if tree.turn == "X" else "O, at the top, minimises."
-    wrong = f"It gives {trial.got or 0:g} here, but the value is {trial.expected:g}. {where}"
-    problem = trial.fault.reason if trial.fault else wrong
-    name = habits.search.name
-    return SearchReport(name, False, None, problem, tree, trial.expected, trial.got, notes)
+        return f"This tree is a single leaf, with {tree.turn} to move. Check the base case."
+    if abs(got) not in map(abs, leaves_of(nested)):
+        return "No leaf has that value. Does your best so far start below, or above, every leaf?"
+    if has_unread_leaves:
+        return (
+            "It stops before a leaf that matters. Does the loop return or break too soon? "
+            "Are α and β compared, and passed down, the right way round?"
+        )
+    return "It picks the wrong leaf. At ▲, X takes the largest value. At ▼, O takes the smallest."
 
 
 def _pruning_report(habits: Habits, must_prune: bool, notes: list[str]) -> SearchReport:
     """No two leaves of these trees are equal, so it cannot matter what a search does on a tie."""
     name = habits.search.name
-    goes_leftwards = habits.on_tree([0.25, 0.5], "X").read[:1] == [(1,)]
+    found: dict[str, set[Path]] = {}  # a search that shuffles its moves need not fail twice alike
 
     def needless(tree: Nested, turn: Player) -> set[Path]:
-        needed: list[Path] = []
-        reference(Tree(mirrored(tree) if goes_leftwards else tree, turn=turn), needed)
-        if goes_leftwards:
-            needed = [_mirrored_path(tree, path) for path in needed]
-        read = set(habits.on_tree(tree, turn).read)
-        # One that orders its moves in some other way reads other leaves, and that is no fault.
-        leaves = [path for path in needed if not isinstance(_subtree(tree, path), list)]
-        return read - set(leaves) if len(read) > len(leaves) else set()
+        if (key := f"{tree}{turn}") not in found:
+            read = habits.on_tree(tree, turn).read
+            found[key] = set(read) - leaves_needed(tree, turn, read)
+        return found[key]
 
     cases = _cases(habits, random_trees(RANDOM_TREES, with_ties=False))
     failure = _smallest(cases, lambda tree, turn: bool(needless(tree, turn)))
@@ -115,15 +140,9 @@ def _pruning_report(habits: Habits, must_prune: bool, notes: list[str]) -> Searc
         "Are α and β both updated, passed down, and compared?"
     )
     tree = Tree(failure[0], turn=failure[1])
-    return SearchReport(name, True, False, problem, tree, notes=notes, _needless=frozenset(extra))
+    captions = dict.fromkeys(extra, "needless")
+    return SearchReport(name, True, False, problem, tree, notes=notes, _captions=captions)
 
 
 def _subtree(tree: Nested, path: Path) -> Nested:
     return _subtree(tree[path[0]], path[1:]) if path else tree
-
-
-def _mirrored_path(tree: Nested, path: Path) -> Path:
-    if not path:
-        return ()
-    index = len(tree) - 1 - path[0]
-    return (index, *_mirrored_path(tree[index], path[1:]))

@@ -24,7 +24,7 @@ class SearchReport(ShownAsSheet):
     expected: float | None = None
     got: float | None = None
     notes: list[str] = field(default_factory=list)
-    _needless: frozenset[Path] = frozenset()  # the leaves that it should not have read
+    _captions: dict[Path, str] = field(default_factory=dict)  # for the nodes of `tree`
 
     @property
     def passed(self) -> bool:
@@ -53,13 +53,10 @@ class SearchReport(ShownAsSheet):
             pruning = "it prunes all that alpha-beta does" if self.prunes else "it need not prune"
             sentence = f"Passed. Its values are right, and {pruning}."
             return Sheet(self.name, sentence, notes=self.notes)
-        captions = dict.fromkeys(self._needless, "needless")
-        if not self.values_are_right:
-            captions[()] = f"is {self.expected:g}"
         return Sheet(
             self.name,
             f"Not yet. {self.problem}",
-            nodes=textbook_nodes(self.tree, captions) if isinstance(self.tree, Tree) else (),
+            nodes=textbook_nodes(self.tree, self._captions) if isinstance(self.tree, Tree) else (),
             figures=position_figure("The position", self.tree),
             tables=[Table("Give this to trace(), to step through it", [], [[self._tree_code()]])],
             notes=self.notes,

@@ -15,14 +15,14 @@ def size(tree: Nested) -> int:
     return 1 + sum(map(size, tree)) if isinstance(tree, list) else 1
 
 
+def leaves_of(tree: Nested) -> list[float]:
+    """Return the leaves, from the left."""
+    return [leaf for each in tree for leaf in leaves_of(each)] if isinstance(tree, list) else [tree]
+
+
 def with_leaves(tree: Nested, change: Callable[[Any], Any]) -> Nested:
     """Return the same shape, with each leaf changed, from the left."""
     return [with_leaves(each, change) for each in tree] if isinstance(tree, list) else change(tree)
-
-
-def mirrored(tree: Nested) -> Nested:
-    """Return the tree from right to left."""
-    return [mirrored(each) for each in reversed(tree)] if isinstance(tree, list) else tree
 
 
 def all_trees(nodes: int) -> Iterator[Nested]:
@@ -65,9 +65,7 @@ def shrink(tree: Nested, fails: Callable[[Nested], bool]) -> Nested:
 
 def renumbered(tree: Nested) -> Nested:
     """Return the tree with leaves 1, 2, 3 and so on, in the same order of size."""
-    leaves: list[float] = []
-    with_leaves(tree, leaves.append)
-    return with_leaves(tree, dict(zip(sorted(set(leaves)), count(1), strict=False)).get)
+    return with_leaves(tree, dict(zip(sorted(set(leaves_of(tree))), count(1), strict=False)).get)
 
 
 def _cuts(tree: Nested) -> Iterator[Nested]:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import reprlib
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import inf, isclose
-from typing import NamedTuple
+from math import isclose
+from typing import Any, NamedTuple
 
 from ...core.position import Position
 from ...core.vocabulary import SIGN, Path, Player
-from ...search import Tree
+from ...search import Tree, alphabeta
 from ...search.vocabulary import State
+from ...tracing.snapshot import is_path
 from ..faults import Fault
-from .calling import Search
+from .calling import NO_MOVE, Search
 from .small_trees import Nested, with_leaves
 
 NEGAMAX = "Its values are for whoever is to move, as in negamax. Ours are always for X."
@@ -40,17 +43,29 @@ class WatchedTree(Tree):
 
 
 class Trial(NamedTuple):
-    """`got` and `expected` are in the search's own convention, and on the tree's own scale."""
+    """`got` and `expected` are for the search's own side, and on the tree's own scale."""
 
     expected: float
     got: float | None
-    fault: Fault | None
-    read: list[Path]
+    fault: Fault | None = None
+    wrong_move: str = ""  # why the move that it returned is not a best one
+    read: Sequence[Path] = ()
+
+    @property
+    def has_the_value(self) -> bool:
+        """Whether it gave the value."""
+        return self.got is not None and isclose(self.got, self.expected, abs_tol=1e-9)
 
     @property
     def is_right(self) -> bool:
-        """Whether it gave the value."""
-        return self.got is not None and isclose(self.got, self.expected, abs_tol=1e-9)
+        """Whether it gave the value, and no wrong move."""
+        return self.has_the_value and not self.wrong_move
+
+    def problem(self, wrong_value: str) -> str:
+        """Return what went wrong, given the words for a wrong value."""
+        if self.fault:
+            return self.fault.reason
+        return self.wrong_move if self.has_the_value else wrong_value
 
 
 @dataclass(frozen=True)
@@ -60,45 +75,54 @@ class Habits:
     search: Search
     is_negamax: bool = False  # its values are for whoever is to move
     is_bounded: bool = False  # it takes values to lie within ±1, as they do in a real game
+    factor: float = 1  # it multiplies each leaf by this, so that a win outranks any estimate
 
     def on_tree(self, nested: Nested, turn: Player) -> Trial:
         """Run it on a textbook tree."""
         scale = SHRINK if self.is_bounded else 1
         tree = WatchedTree(with_leaves(nested, lambda leaf: leaf / scale), turn=turn)
         tree.read = []
-        expected = self._expected(Tree(nested, turn=turn))
-        try:
-            return Trial(expected, self.search(tree) * scale, None, tree.read)
-        except Fault as fault:
-            return Trial(expected, None, fault, tree.read)
+        trial = self._trial(tree, Tree(nested, turn=turn), lambda got: got * scale / self.factor)
+        return trial._replace(read=tree.read)
 
     def on_position(self, position: Position) -> Trial:
         """Run it on a position. Only the sign counts: a win may be worth 1, or 100."""
+        return self._trial(position, position, lambda got: (got > 0) - (got < 0))
+
+    def _trial(self, given: State, state: State, convert: Callable[[float], float]) -> Trial:
+        value = alphabeta(state)
+        expected = (value * SIGN[state.turn] if self.is_negamax else value) + 0  # never -0
         try:
-            got = self.search(position)
+            got, move = self.search(given)
         except Fault as fault:
-            return Trial(self._expected(position), None, fault, [])
-        return Trial(self._expected(position), (got > 0) - (got < 0), None, [])
-
-    def _expected(self, state: State) -> float:
-        value = reference(state, [])
-        return (value * SIGN[state.turn] if self.is_negamax else value) + 0  # never -0
+            return Trial(expected, None, fault)
+        return Trial(expected, convert(got), None, _wrong_move(state, move, value))
 
 
-def reference(
-    state: State, seen: list[Path], path: Path = (), alpha: float = -inf, beta: float = inf
-) -> float:
-    """Return the value by the alpha-beta that cuts least: never on a tie. Note what it visits."""
-    seen.append(path)
-    if state.is_over:
-        return state.value
-    values = []
-    for move in state.legal_moves:
-        values.append(reference(state.after(move), seen, path + move, alpha, beta))
-        if state.turn == "X":
-            alpha = max(alpha, values[-1])
-        else:
-            beta = min(beta, values[-1])
-        if alpha > beta:
-            break
-    return max(values) if state.turn == "X" else min(values)
+def _wrong_move(state: State, move: Any, value: float) -> str:
+    if move is NO_MOVE or state.is_over:
+        return ""
+    lead = f"Its value is right, but the move that it returns, {reprlib.repr(move)},"
+    if not is_path(move) or tuple(move) not in state.legal_moves:
+        return f"{lead} is not one of the legal moves."
+    worth = alphabeta(state.after(tuple(move)))
+    if worth == value:
+        return ""
+    return (
+        f"{lead} leads to {worth:g} and not to {value:g}. Keep a move only when it is strictly "
+        "better: after a cut, an equal value is only a bound."
+    )
+
+
+def leaves_needed(nested: Nested, turn: Player, read: Sequence[Path]) -> set[Path]:
+    """Return the leaves that alpha-beta reads, if it takes the moves in the order of `read`."""
+
+    def same_order(node: WatchedTree) -> list[Path]:
+        depth = len(node._path)
+        taken = [path[depth : depth + 1] for path in read if path[:depth] == node._path]
+        return list(dict.fromkeys([*taken, *node.legal_moves]))
+
+    tree = WatchedTree(nested, turn=turn)
+    tree.read = []
+    alphabeta(tree, order=same_order)
+    return set(tree.read)

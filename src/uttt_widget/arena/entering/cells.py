@@ -12,6 +12,7 @@ from .submissions import kind_of
 # "%pip install x", "!ls", "files = !ls", "Board?", and the commands that IPython takes bare.
 _MAGIC = re.compile(r"\s*([\w, ]+=\s*)?[%!]|\s*(\?+[\w.]+|[\w.]+\?+)\s*$|(pip3?|conda|cd|ls) ")
 _TIMED = re.compile(r"^(\s*)%time\s+")
+_RUN = re.compile(r"^%run\s+(?:-i\s+)?(?:\./)?([^\W\d]\w*)\.py\s*$")
 _WRAPPERS = ("%%time", "%%capture", "%%prun")  # these run their cell as it is
 
 
@@ -75,17 +76,27 @@ def parse(cell: Cell) -> tuple[list[ast.stmt], list[int]]:
     magics: list[int] = []
     while True:
         try:
-            return ast.parse("\n".join(lines), cell.name).body, magics
+            nodes = ast.parse("\n".join(lines), cell.name).body
+            return [part for node in nodes for part in _separate_imports(node)], magics
         except SyntaxError as error:
             index = min(error.lineno or 1, len(lines)) - 1
             line = lines[index]
             if _TIMED.match(line):
                 lines[index] = _TIMED.sub(r"\1", line)
+            elif _RUN.match(line):
+                lines[index] = _RUN.sub(r"from \1 import *", line)
             elif _MAGIC.match(line):
                 lines[index] = line[: len(line) - len(line.lstrip())] + "pass"
                 magics += [] if line.lstrip().startswith(_WRAPPERS) else [index + 1]
             else:
                 raise
+
+
+def _separate_imports(node: ast.stmt) -> list[ast.stmt]:
+    """Then `import torch, random` still gives `random` where torch is missing."""
+    if isinstance(node, ast.Import):
+        return [ast.copy_location(ast.Import([name]), node) for name in node.names]
+    return [node]
 
 
 def _with_plain_line_ends(text: str) -> str:

@@ -21,14 +21,15 @@ MOST_PLAYERS = 1000
 
 @dataclass(frozen=True)
 class Entrant:
-    """A player. The last four fields are learned by loading it once, before any game."""
+    """A player. `problem` and what follows are learned by loading it once, before any game."""
 
     name: str
     digest: str
     source: str | bytes | Submission  # one of our names, a packed function, or files
     is_ours: bool = False
     problem: str = ""  # why it cannot be loaded
-    skipped: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()  # skips that may have changed the agent
+    harmless: tuple[str, ...] = ()  # the other skips
     left_out: frozenset[int] = frozenset()  # statements that hang, crash or only waste time
     needs_engine: bool = False
 

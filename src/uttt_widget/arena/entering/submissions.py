@@ -15,7 +15,10 @@ MOST_MB, MOST_FILES = 50, 2000
 
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "venv", "site-packages"}
 # Browsers and course sites add to an ending: "agent.py.txt", "Agent.ipynb (1).json".
-_ENDING = re.compile(r"\.(py|ipynb|zip)(\s*\(\d+\)|-\d+)?(\.(txt|json|py|ipynb))?$", re.IGNORECASE)
+_ENDING = re.compile(
+    r"\.(py|ipynb|zip|rar|7z|tgz|tar\.gz|tar)(\s*\(\d+\)|-\d+)?(\.(txt|json|py|ipynb))?$",
+    re.IGNORECASE,
+)
 
 Member = tuple[str, int, Callable[[], bytes]]  # a path, a size and a way to read it
 
@@ -37,7 +40,7 @@ class Submission:
 
 
 def kind_of(name: str) -> str:
-    """Return "py", "ipynb" or "zip"; or "" for any other file."""
+    """Return "py", "ipynb", "zip" or another archive's ending; or "" for any other file."""
     ending = _ENDING.search(name)
     return ending[1].lower() if ending else ""
 
@@ -52,6 +55,7 @@ def submissions_in(folder: Path) -> tuple[dict[str, Path], list[str]]:
     """Return a class's submissions by name, and the names of the files that are none."""
     paths = [path for path in sorted(folder.iterdir()) if not _is_clutter(path.name)]
     found = [path for path in paths if path.is_dir() or kind_of(path.name)]
+    found = [path for path in found if "assignsubmission_onlinetext" not in path.name]  # Moodle's
     counts = Counter(map(name_of, found))
     named = {name_of(path) if counts[name_of(path)] == 1 else path.name: path for path in found}
     return named, [path.name for path in paths if path not in found]
@@ -65,6 +69,10 @@ def read_submission(path: Path, function: str) -> Submission:
         if kind_of(path.name) == "zip":
             with zipfile.ZipFile(path) as archive:
                 return _gather(_zip_members(archive), function)
+        if kind_of(path.name) not in ("py", "ipynb", ""):
+            return Submission(
+                {}, function, "Of archives, only a .zip can be read. Unpack this one."
+            )
         name = f"submission.{kind_of(path.name) or 'py'}"  # so that renaming it changes no hash
         return _gather(iter([(name, path.stat().st_size, path.read_bytes)]), function)
     except Exception as error:  # a damaged zip raises errors of half a dozen classes

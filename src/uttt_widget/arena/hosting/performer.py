@@ -7,6 +7,7 @@ import random
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from functools import _lru_cache_wrapper
 from pathlib import Path as Folder
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -20,7 +21,7 @@ from ..entering.borrowing import borrowed, may_need_the_engine
 from ..entering.entrants import Entrant
 from ..entering.loading import MODULE, Loader, Runner, Statement
 from ..entering.packing import unpack
-from ..entering.reach import fingerprint
+from ..entering.reach import fingerprint, reach
 from ..entering.submissions import Submission
 from ..faults import Fault, Kind, as_sentence, fault_from, refuse_input
 from ..settings import Settings
@@ -32,9 +33,10 @@ WHOLE_AGENT = Statement(0, "the agent", may_fail=False)
 class Survey(NamedTuple):
     """What loading an agent showed."""
 
-    skipped: list[str]
-    slow: list[int]  # the numbers of statements
-    fingerprint: str
+    warnings: list[str]
+    harmless: list[str]
+    experiments: list[Statement]
+    state: str  # a hash of the agent, with its caches and its files
     needs_engine: bool
 
 
@@ -116,9 +118,14 @@ class Performer:
 
     def survey(self) -> Survey:
         """Return what is worth knowing before the games."""
-        skipped, slow = (self._loader.skipped, self._loader.slow) if self._loader else ([], [])
-        digest = fingerprint(self._agent) if self._loader else ""
-        return Survey(skipped, slow, digest, may_need_the_engine(self._agent))
+        loader, needs_engine = self._loader, may_need_the_engine(self._agent)
+        if loader is None:
+            return Survey([], [], [], "", needs_engine)
+        caches = (part for part in reach(self._agent) if isinstance(part, _lru_cache_wrapper))
+        paths = sorted(path for path in self._folder.rglob("*") if "__pycache__" not in path.parts)
+        files = [path.read_bytes() for path in paths if path.is_file()]
+        state = fingerprint([self._agent, [cache.cache_info() for cache in caches], files])
+        return Survey(loader.warnings, loader.harmless, loader.experiments, state, needs_engine)
 
     def warm_up(self) -> None:
         """Compile now, while no clock runs."""

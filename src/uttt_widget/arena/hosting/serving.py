@@ -3,6 +3,7 @@
 Requests arrive as pickles, and each answer leaves as a line of JSON.
 """
 
+import ctypes
 import json
 import os
 import pickle
@@ -20,12 +21,13 @@ from typing import Any
 from ...game.players import ask
 from ...tracing.brake import Stop
 from ..entering.borrowing import watch_for_borrowing
-from ..entering.loading import Statement
+from ..entering.loading import MODULE, Statement
 from ..faults import Fault
 from .killing import is_alive, kill_family
 from .performer import Performer
 
 COMPILING_SECONDS = 300
+_SET_PARENT_DEATH_SIGNAL = 1
 
 
 class Server:
@@ -40,9 +42,11 @@ class Server:
             os.dup2(os.open(os.devnull, os.O_RDWR), standard)
         self._watcher = threading.Thread(target=_die_with, args=(referee, folder), daemon=True)
         self._watcher.start()
+        _wake_when_orphaned()
         self._performer = Performer(entrant, settings, folder, is_alone=True)
         self._is_fresh = False  # loaded, and yet to play
         sys.argv = ["agent"]
+        vars(sys.modules["__main__"])["__getattr__"] = _from_the_submission
         signal.signal(signal.SIGINT, self._time_is_up)
         watch_for_borrowing()
 
@@ -125,6 +129,19 @@ class Server:
         data = b"\n" + json.dumps(message).encode() + b"\n"
         while data:
             data = data[os.write(self._replies, data) :]
+
+
+def _from_the_submission(name: str) -> Any:
+    """A model that a student pickled in a notebook looks for its class in `__main__`."""
+    if name.startswith("__") or MODULE not in sys.modules:
+        raise AttributeError(name)
+    return getattr(sys.modules[MODULE], name)
+
+
+def _wake_when_orphaned() -> None:
+    """This process may be paused when its referee dies. Linux can wake it, to notice that."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGCONT)
 
 
 def _die_with(referee: int, folder: Path) -> None:

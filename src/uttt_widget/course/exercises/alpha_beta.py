@@ -42,11 +42,19 @@ def _why(path: Path, is_read: bool) -> str:
 
 def alphabeta(function: Function) -> Verdict:
     """Right values, and every cut."""
-    return from_check_search(function, prunes=True)
+    verdict = from_check_search(function, prunes=True)
+    if verdict:  # `check_search` allows more than the notebook's next cells do
+        advice = (
+            "Leaves can be any numbers, so start from -inf or inf, and return them as they are."
+        )
+        trees = [(Tree(TO_PREDICT),), (Tree([[-5, -9], [-7, -4]]),)]
+        compare(function, trees, our_alphabeta, lambda arguments, got: advice)
+    return verdict
 
 
 def best_order(answer: Any) -> str | Verdict:
     """TO_REORDER, in an order that makes alpha-beta read the fewest leaves."""
+    answer = answer._branches if isinstance(answer, Tree) else answer
     try:
         is_the_same = sorted(map(sorted, answer)) == sorted(map(sorted, TO_REORDER))
     except TypeError:

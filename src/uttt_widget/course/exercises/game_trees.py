@@ -62,7 +62,7 @@ def from_check_search(function: Function, prunes: bool) -> Verdict:
     except TypeError as error:
         raise Wrong(f"{error}.") from None
     sheet = report._sheet()
-    message = report.problem or f"It gives the right value{', and makes every cut' * prunes}."
+    message = report.problem or f"It gives the right value{', and prunes' * prunes}."
     drawn = sheet.figures, sheet.nodes, sheet.notes, sheet.tables
     return Verdict("right" if report else "wrong", message, report.tree, "", *drawn)
 

@@ -1,5 +1,6 @@
 """Notebook 1."""
 
+from contextlib import suppress
 from typing import Any
 
 from ...core.errors import IllegalMoveError, NotationError, check_choice
@@ -32,9 +33,9 @@ def puzzle(name: str) -> Position:
 def next_board(answer: Any) -> str:
     """Where O must play after these three moves."""
     position = Position.from_moves("C/NW NW/SE SE/N")
-    path = _read(answer, 'Name one board in quotes, as in "SW".', position)
+    path = _read(answer, 1, 'Name one board in quotes, as in "SW".', position)
     if path != position.target:
-        marks = [Mark("focus", path)] if len(path) == 1 else []
+        marks = [Mark("focus", path)]
         figures = marked_figure("Your answer", position, marks, "X's last move has a frame")
         raise Wrong(
             "Look at where X's last cell lies inside its own small board. "
@@ -73,18 +74,18 @@ def safe_move(answer: Any) -> str:
 
 
 def _play(position: Position, answer: Any) -> tuple[Path, Position]:
-    move = _read(answer, 'Name a board and a cell in quotes, as in "C/NW".', position)
+    move = _read(answer, 2, 'Name a board and a cell in quotes, as in "C/NW".', position)
     try:
         return move, position.after(move)
     except IllegalMoveError as error:
         raise Wrong(str(error), (position,)) from None
 
 
-def _read(answer: Any, how: str, position: Position) -> Path:
-    try:
-        return read_path(answer)
-    except NotationError:
-        raise Wrong(how, (position,)) from None
+def _read(answer: Any, length: int, how: str, position: Position) -> Path:
+    with suppress(NotationError):
+        if len(path := read_path(answer)) == length:
+            return path
+    raise Wrong(how, (position,))
 
 
 EXERCISES = (next_board, winning_move, safe_move)

@@ -1,8 +1,10 @@
 """Notebook 2."""
 
 from itertools import product
+from types import CodeType
 from typing import Any
 
+from ...arena.entering.reach import reach
 from ...core.grid import Grid
 from ...core.position import Position
 from ...core.rules import sends_to
@@ -28,7 +30,7 @@ def count_cells(function: Function) -> str:
         return "Call count_cells on each of the nine parts, and add up what they return."
 
     grids = [(random_games(level, 1)[0][5].grid,) for level in range(3)]
-    return compare(function, grids[:1] + CELLS + grids, expected, hint)
+    return compare(function, CELLS + grids, expected, hint) + _style(function)
 
 
 def count_marks(function: Function) -> str:
@@ -45,8 +47,8 @@ def count_marks(function: Function) -> str:
         return "Pass the same player down to each call, and add up all nine results."
 
     grids = [random_games(level, 1)[0][n].grid for level, n in ((0, 5), (1, 9), (1, -1), (2, 99))]
-    parts = [grids[0], "X", "O", None, *grids[1:]]
-    return compare(function, product(parts, PLAYERS), expected, hint)
+    parts = ["X", "O", None, *grids]
+    return compare(function, product(parts, PLAYERS), expected, hint) + _style(function)
 
 
 def find_winner(function: Function) -> str:
@@ -69,10 +71,10 @@ def find_winner(function: Function) -> str:
         got = function(part)
         return None if isinstance(got, str) and got == "draw" else got
 
-    run(function, Position(0).grid)
+    run(function, "X")
     games = random_games(0, 40) + random_games(1, 12) + random_games(2, 1)
     grids = [(game[number].grid,) for game in games for number in (-1, -2)]
-    return compare(lenient, grids[:80] + CELLS + grids[80:], expected, hint)
+    return compare(lenient, CELLS + grids, expected, hint) + _style(function)
 
 
 def target_of(function: Function) -> str:
@@ -85,11 +87,20 @@ def target_of(function: Function) -> str:
         return "The last entry comes first, and the move's first entry is dropped."
 
     try:
-        return compare(function, [(move,) for move in moves], sends_to, hint)
+        return compare(function, [(move,) for move in moves], sends_to, hint) + _style(function)
     except Wrong as wrong:
         move: Any = wrong.verdict.example or moves[0]
         figures = position_figure("Where it really sends", Position(len(move) - 1).after(move))
         raise Wrong(wrong.verdict.message, (move,), figures) from None
+
+
+def _style(function: Function) -> str:
+    """Return a remark for an answer that is right without recursion."""
+    codes = [part for part in reach(function) if isinstance(part, CodeType)]
+    named = {name for code in codes for name in code.co_names + code.co_freevars}
+    if any(code.co_name in named for code in codes):
+        return ""
+    return " But it never calls itself. Can you write it with recursion?"
 
 
 EXERCISES = (count_cells, count_marks, find_winner, target_of)
