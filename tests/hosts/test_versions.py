@@ -10,7 +10,8 @@ pytestmark = pytest.mark.hosts
 TOOLS = ["pytest", "hypothesis", "pandas", "distributed", "nbclient", "ipykernel"]
 LEFT_OUT = [
     *("--ignore=tests/browser", "--ignore=tests/hosts", "--ignore=tests/test_packaging.py"),
-    *("-k", "not open_spiel"),  # it has no wheel for the newest Python
+    # OpenSpiel has no wheel for the newest Python, and test_colab.py runs the notebooks.
+    *("-k", "not (open_spiel or test_run_all or test_every_solution)"),
 ]
 
 
