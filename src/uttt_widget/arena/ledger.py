@@ -118,7 +118,7 @@ class Ledger:
             raise ValueError(f"{self._path.name} is not a tournament's results file")
         if header.get("version") != VERSION:
             raise ValueError(
-                f"{self._path.name} has format version {header.get('version')}, and this "
+                f"{self._path.name} has format version {header.get('version')!r}, and this "
                 f"uttt_widget reads version {VERSION}. Upgrade it"
             )
 
