@@ -4,9 +4,11 @@ Requests arrive as pickles, and each answer leaves as a line of JSON.
 """
 
 import ctypes
+import gc
 import json
 import os
 import pickle
+import random
 import shutil
 import signal
 import sys
@@ -18,6 +20,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+from ...core.position import Position
 from ...game.players import ask
 from ...tracing.brake import Stop
 from ..entering.borrowing import watch_for_borrowing
@@ -84,6 +87,8 @@ class Server:
         self._performer.warm_up()
         for thread in self._other_threads():
             thread.join(0.05)  # it may be all but done
+        if self._may_fork:
+            _prepare_for_copying()
         self._is_fresh = True
 
     def _run(self, statement: Statement, execute: Callable[[], None]) -> None:
@@ -129,6 +134,16 @@ class Server:
         data = b"\n" + json.dumps(message).encode() + b"\n"
         while data:
             data = data[os.write(self._replies, data) :]
+
+
+def _prepare_for_copying() -> None:
+    """Do once what each game's copy would otherwise do again."""
+    dice = random.Random(0)
+    for _ in range(50):  # this fills the rules' caches
+        position = Position()
+        while not position.is_over:
+            position = position.after(dice.choice(position.legal_moves))
+    gc.freeze()  # or each copy's collector would touch, and so copy, all of this memory
 
 
 def _from_the_submission(name: str) -> Any:
