@@ -33,7 +33,8 @@ for name, body in {
     "off_by_one": "return position.legal_moves[1]",
     "endless": "while True: pass",
 }.items():
-    Path(f"class/{name}.py").write_text(f"from uttt_widget import *\\ndef agent(position):\\n  {body}")
+    code = f"from uttt_widget import *\\ndef agent(position):\\n    {body}"
+    Path(f"class/{name}.py").write_text(code)
 tournament("class", games=10, seed=1, move_seconds=0.3, progress=False)
 """
 
