@@ -22,6 +22,14 @@ NOTEBOOKS = [
     if ".ipynb_checkpoints" not in path.parts
 ]
 
+RUN_ALL = """
+import sys, nbclient, nbformat
+
+client = nbclient.NotebookClient(nbformat.read(sys.argv[1], 4), timeout=300)
+client.widget_registry.clear()  # while it mimics an Output widget, it can miss a cell's reply
+client.execute()
+print(client.code_cells_executed)
+"""
 DROP_UPDATES_FROM_THREADS = """
 import threading, time, ipykernel.comm, ipywidgets
 
@@ -85,8 +93,8 @@ def test_the_compiled_engine_answers_only_with_numba(with_numba, without_numba):
 def test_a_notebook_runs(colab, name, tmp_path):
     python, _ = colab
     path = shutil.copy(EXAMPLES / name, tmp_path)
-    command = ["-m", "nbconvert", "--execute", "--inplace", "--ExecutePreprocessor.timeout=600"]
-    assert "Writing" in run(python, *command, path, env=settings_in(tmp_path))
+    printed = run(python, "-c", RUN_ALL, path, cwd=tmp_path, env=settings_in(tmp_path))
+    assert int(printed.split()[-1]) > 0
 
 
 @contextmanager
