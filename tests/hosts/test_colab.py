@@ -26,7 +26,6 @@ RUN_ALL = """
 import sys, nbclient, nbformat
 
 client = nbclient.NotebookClient(nbformat.read(sys.argv[1], 4), timeout=300)
-client.widget_registry.clear()  # while it mimics an Output widget, it can miss a cell's reply
 client.execute()
 print(client.code_cells_executed)
 """
