@@ -30,7 +30,10 @@ def verdicts(notebook):
 
 @each_notebook
 def test_run_all_gets_past_unanswered_exercises(path, tmp_path):
-    shown = verdicts(run(read(path), tmp_path))
+    notebook = read(path)
+    for cell in notebook.cells:  # the test with the answers in plays the full number
+        cell.source = cell.source.replace("GAMES = 800", "GAMES = 64")
+    shown = verdicts(run(notebook, tmp_path))
     assert len(shown) >= 2 and all("To do" in text for text in shown), shown
 
 

@@ -30,7 +30,7 @@ BROKEN = {
     "exits": (doing("sys.exit(3)"), "exit", "exit()"),
     "dies": (doing("os._exit(7)"), "exit", "exit code 7"),
     "crashes": (doing("os.abort()"), "exit", "SIGABRT"),
-    "hoards": (doing("kept = b'x' * 250_000_000; time.sleep(9)"), "memory", "200 MB"),
+    "hoards": (doing("kept = b'x' * 130_000_000; time.sleep(9)"), "memory", "120 MB"),
     "overreaches": (doing("return [0] * 2**60"), "memory", "out of memory"),
     "asks": (doing("return input('Move? ')"), "input", "nobody is there"),
     "forgets": (doing("position.legal_moves[0]"), "illegal", "returned None"),

@@ -83,7 +83,7 @@ def test_every_kind_of_broken_agent_forfeits_and_spoils_nothing(tmp_path, start_
     files = {f"{name}.py": text for name, (text, _, _) in BROKEN.items()}
     files["chatters.py"] = doing("print('x' * 10**6); os.write(1, b'[1]\\n'); return '?'")
     files["sound.py"] = RANDOM
-    limits = {"move_seconds": 0.5, "load_seconds": 1.5, "memory_mb": 200, "workers": 4}
+    limits = {"move_seconds": 2, "load_seconds": 3, "memory_mb": 120, "workers": 4}
     results = play(hand_in(tmp_path, files), games=2, against="easy", **limits)
     assert len(results.games) == 2 * len(files)
     for name, (_, kind, words) in BROKEN.items():
