@@ -9,7 +9,7 @@ from IPython.display import display
 from ..display.svg import QUIET
 
 # Jupyter's box for one output; one with no elements in it, as when it is blank or says "Error
-# displaying widget"; and one that holds a stand-in. With ">", a move on a board restyles nothing.
+# displaying widget"; and one that holds a stand-in. ">" keeps these cheap as a board changes.
 _BOX = ".jp-OutputArea-child"
 _EMPTY = f"{_BOX}:not(:has(> .jp-OutputArea-output > :not(script), > .lm-mod-hidden))"
 _SPARE = f"{_BOX}:has(> * > .uttt-stand-in)"
