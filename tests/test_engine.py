@@ -135,10 +135,10 @@ def test_the_tree_is_kept_between_moves(engine):
     def visits(explanation):
         return sum(int(each.note.split()[0].replace(",", "")) for each in explanation)
 
-    expert, position = agents.Expert(seconds=0.1), Position().after("C/C")
-    assert visits(expert.explain(position)) < visits(expert.explain(position))
+    expert = agents.Expert(seconds=1e-9, seed=1)  # so that each call adds only one visit
+    position = Position().after("C/C")
+    assert [visits(expert.explain(position)) for _ in range(500)] == list(range(500))
     move, reply = (best := expert.explain(position)[0]).move, best.reply
-    expert._budget = agents.Expert(seconds=1e-9)._budget  # so that it adds only one visit
     assert visits(expert.explain(position.after(move).after(reply))) > 5
     assert visits(expert.explain(Position())) == 0
 

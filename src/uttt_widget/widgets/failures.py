@@ -1,12 +1,11 @@
 """Errors in users' code, put into words for the board."""
 
-import pathlib
 import traceback
 from typing import TypedDict
 
+from ..tracing.subject import PACKAGE
 from .job import OutOfTimeError
 
-_PACKAGE = str(pathlib.Path(__file__).parent.parent)
 _FRAMES_SHOWN = 6
 _LONGEST_TEXT = 400
 
@@ -28,7 +27,7 @@ def describe_failure(culprit: str, error: BaseException) -> Failure:
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
-        if not frame.filename.startswith(_PACKAGE) and "traitlets" not in frame.filename
+        if not frame.filename.startswith(PACKAGE) and "traitlets" not in frame.filename
     ]
     # With no frame of the user's, the error is one of our own checks, and already in plain words.
     cause = "".join(traceback.format_exception_only(error)).strip() if frames else str(error)
