@@ -5,6 +5,7 @@ import shlex
 import statistics
 import subprocess
 import sys
+import textwrap
 
 import nbformat
 import pytest
@@ -14,6 +15,7 @@ from hypothesis import strategies as st
 from uttt_widget import check_agent
 from uttt_widget.course import check, estimate, puzzle
 
+from .answers import SLIPS, STYLES
 from .course import NOTEBOOKS, answered, exercises, read, run, solutions_to, text_of
 from .support import posix_only
 
@@ -56,7 +58,7 @@ def test_the_other_cells_run_with_the_answers_in(path, tmp_path):
 
 def test_the_notebooks_are_clean_and_start_alike():
     notebooks = [load(path) for path in NOTEBOOKS for load in (read, solutions_to)]
-    assert len(notebooks) == 14 and len({each.cells[1].source for each in notebooks}) == 1
+    assert len({each.cells[1].source for each in notebooks}) == 1
     assert notebooks[0].cells[1].source.count("%pip install") == 1
     for notebook in notebooks:
         nbformat.validate(notebook)
@@ -75,88 +77,22 @@ def test_the_notebook_on_agents_can_be_handed_in(tmp_path):
 
 def verdict_with(name, old, new):
     """Mark a solution with one slip made in it."""
+    assert old in SOLUTIONS[name][1]
+    return verdict_on(name, SOLUTIONS[name][1].replace(old, new))
+
+
+def verdict_on(name, answer):
+    """Mark a cell that stands in place of a solution, after the cells above it."""
     path, source = SOLUTIONS[name]
-    assert old in source
     known = {"__name__": "__main__"}
     for cell in solutions_to(path).cells[2:]:
         if cell.source == source:
             break
         if cell.cell_type == "code" and not cell.source.startswith(("Board", "check")):
             exec(cell.source.rpartition("\ncheck(")[0] or cell.source, known)
-    *definitions, last_line = source.replace(old, new).split("\n")
+    *definitions, last_line = answer.strip().split("\n")
     exec("\n".join(definitions), known)
     return eval(last_line, known)
-
-
-SLIPS = [
-    ("next_board", '"N"', '"SE"', "same place"),
-    ("next_board", '"N"', '"up there"', "Name one board"),
-    ("winning_move", "SE/NW", "C/NW", "wins nothing"),
-    ("winning_move", "SE/NW", "NW/NW", "NW/NW"),
-    ("winning_move", "SE/NW", "NW", "a board and a cell"),
-    ("safe_move", "SE/W", "SE/N", "O plays N/"),
-    ("count_cells", "return 1", "return 9", "base case"),
-    ("count_cells", "return 1", "return part", "base case"),
-    (
-        "count_cells",
-        "return sum(count_cells(inner) for inner in part)",
-        "print(9)",
-        "printed is not",
-    ),
-    (
-        "count_cells",
-        "return 1",
-        "globals()['n'] = n = globals().get('n', 0) + 1; return n",
-        "second call",
-    ),
-    ("count_cells", "return sum", "sum", "returns None"),
-    ("count_cells", "count_cells(inner)", "count_cells(part)", "get closer"),
-    ("count_cells", "count_cells(inner)", "1", "answer is 81"),
-    ("count_marks", "part == player", "part", "base case"),
-    ("count_marks", "inner, player", "inner", "TypeError"),
-    ("find_winner", "winners[a] is not None and ", "", "empty cells are equal"),
-    ("find_winner", "[find_winner(inner) for inner in part]", "list(part)", "each part's winner"),
-    ("find_winner", " == winners[c]", "", "all three"),
-    ("target_of", "(move[-1], *target_of(move[:-1]))", "move[1:]", "answer is (0, 4)"),
-    ("target_of", "(move[-1], *target_of(move[:-1]))", "move[-1]", "a tuple"),
-    ("count_games", "return 1", "return 0", "counts as one"),
-    ("count_games", "return sum", "return 1 + sum", "not one more"),
-    ("minimax", "else min(values)", "else max(values)", "smallest"),
-    ("canonical", ", mirrored(cells)]", "]", "all eight"),
-    ("canonical", "min(twins)", '"".join(sorted(cells))', "not alike"),
-    ("canonical", "min(twins)", "max(twins)", "first in the alphabet"),
-    ("skipped_leaves", "8, 10, 2", "10, 2", "8 is skipped"),
-    ("skipped_leaves", "8, 10, 2", "4, 8, 10, 2", "4 is read"),
-    ("alphabeta", "beta = min(beta, best)", "pass", "would skip"),
-    ("alphabeta", "best = inf", "best = 0", "No leaf has that value"),
-    ("alphabeta", "best = inf", "best = 1", "start from -inf or inf"),
-    (
-        "alphabeta",
-        "min(best, alphabeta(position.after(move), alpha, beta",
-        "min(best, alphabeta(position.after(move), beta, alpha",
-        "right way round",
-    ),
-    ("best_order", "[3, 6, 7]", "[7, 6, 3]", "reads 7 leaves"),
-    ("best_order", "[3, 6, 7]", "[3]", "same three branches"),
-    ("board_lead", " + [position.grid[4].owner]", "", "counts twice"),
-    ("rollout", "random.choice(position.legal_moves)", "position.legal_moves[0]", "average"),
-    ("rollout", "position.value", "position.result", "not 1, 0 or -1"),
-    (
-        "rollout",
-        "    return position.value",
-        "    return position.value * (position.level == 0)",
-        "was worth",
-    ),
-    ("flat_monte_carlo", "else min", "else max", "O the lowest"),
-    ("ucb", "math.log", "math.log2", "math.log is ln"),
-    ("ucb", "math.sqrt(2 * ", "1.414 * math.sqrt(", "1.8228, but the answer is 1.823."),
-    ("wins_board", "== position.turn", "is not None", "Who owns"),
-    ("hands_over", "any(", "all(", "every legal reply"),
-    ("agent", "max(", "min(", "is the aim"),
-    ("agent", "return max(", "max(", "returned None"),
-    ("times_as_many", "4", "2", "71% as wide"),
-    ("opens_the_centre", "reply[0] == 4", "move[1] == 4", "answer is"),
-]
 
 
 @pytest.mark.parametrize(("name", "old", "new", "words"), SLIPS)
@@ -164,6 +100,17 @@ def test_a_typical_slip_gets_a_counter_example(name, old, new, words):
     verdict = verdict_with(name, old, new)
     assert verdict.status == "wrong" and not verdict and words in verdict.message
     assert ("<svg" in verdict._repr_html_()) == (name not in ("ucb", "times_as_many"))
+
+
+@pytest.mark.parametrize(
+    ("name", "number"), [(name, n) for name in STYLES for n in range(len(STYLES[name]))]
+)
+def test_a_right_answer_in_another_style_passes(name, number):
+    answer = textwrap.dedent(STYLES[name][number]).strip()
+    if "check(" not in answer:
+        answer += "\n" + SOLUTIONS[name][1].splitlines()[-1]
+    verdict = verdict_on(name, answer)
+    assert verdict.passed and verdict.exercise == name, verdict
 
 
 @pytest.mark.parametrize("most", [9, 60])
@@ -253,12 +200,15 @@ def command(*arguments, **options):
 
 
 def test_copying_overwrites_nothing(tmp_path):
-    assert "7 notebooks copied" in command("--no-open", cwd=tmp_path).stdout
+    assert f"{len(NOTEBOOKS)} notebooks copied" in command("--no-open", cwd=tmp_path).stdout
     folder = tmp_path / "uttt-course"
     assert sorted(path.name for path in folder.iterdir()) == [path.name for path in NOTEBOOKS]
     (folder / NOTEBOOKS[0].name).write_text("my work")
     source = 'C:\\a "b"\\c.whl'
-    assert "7 already" in command(folder, "--no-open", "--solutions", "--source", source).stdout
+    assert (
+        f"{len(NOTEBOOKS)} already"
+        in command(folder, "--no-open", "--solutions", "--source", source).stdout
+    )
     assert (folder / NOTEBOOKS[0].name).read_text() == "my work"
     set_up = solutions_to(folder / NOTEBOOKS[0].name).cells[1].source
     assert shlex.split(set_up.splitlines()[-1])[-1] == source

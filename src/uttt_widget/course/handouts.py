@@ -26,8 +26,8 @@ def copy_course(folder: Path, *, with_solutions: bool, source: str) -> Copied:
     if source and not (source.startswith("git+") or source.endswith(".whl")):
         raise ValueError(f"The source must start with git+ or end with .whl, not {source!r}")
     origin, copied = notebooks_folder(), Copied([], [])
-    solutions = sorted(origin.glob("solutions/0*.ipynb")) if with_solutions else []
-    for notebook in sorted(origin.glob("0*.ipynb")) + solutions:
+    solutions = sorted(origin.glob("solutions/[0-9][0-9]_*.ipynb")) if with_solutions else []
+    for notebook in sorted(origin.glob("[0-9][0-9]_*.ipynb")) + solutions:
         target = folder / notebook.relative_to(origin)
         target.parent.mkdir(parents=True, exist_ok=True)
         content = _with_source(notebook.read_text(encoding="utf-8"), source)
