@@ -16,6 +16,7 @@ from .core.lines import LINES
 from .core.position import Position
 from .core.recursions import empty_grid, winner
 from .core.rules import Rules, sends_to
+from .core.symmetry import symmetries
 from .engine.analysis import Analysis, analyze, solve
 from .game.game import Game
 from .game.practice.puzzle import Puzzle, find_puzzle
@@ -60,6 +61,7 @@ __all__ = [
     "search",
     "sends_to",
     "solve",
+    "symmetries",
     "to_svg",
     "tournament",
     "trace",

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, TypeGuard
 
 from ..showable import ShownAsPicture
+from .arrays import array_of, numbers_in
 from .part import CELLS, Part, contents, grid_of
 from .vocabulary import MAX_LEVEL, Cell, Owner, Path
 
@@ -86,6 +87,13 @@ class Grid(ShownAsPicture, Sequence[Any]):
     def to_list(self) -> list[Any]:
         """Return the grid as plain nested lists, which you may change."""
         return [part.to_list() if isinstance(part, Grid) else part for part in self]
+
+    def to_numbers(self) -> list[Any]:
+        """Return the same lists with 1 for X, -1 for O, and 0 for an empty cell."""
+        return numbers_in(self._part)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        return array_of(self._part, self.to_list(), dtype, copy)
 
 
 def grid_at(part: Part, path: Path) -> Grid:

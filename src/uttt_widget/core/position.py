@@ -8,6 +8,7 @@ from typing import Any
 
 from ..plumbing.options import check_level, lists_its_keywords
 from ..showable import ShownAsPicture
+from .arrays import array_of, numbers_in
 from .errors import IllegalMoveError, NotationError, UnfinishedError
 from .grid import Grid, grid_at
 from .notation import Moves, PathLike, grid_name, moves_text, path_text, read_path, split_moves
@@ -58,6 +59,13 @@ class Position(ShownAsPicture):
     def to_text(self) -> str:
         """Return this position on one line, without its history."""
         return write_setup(self._setup())
+
+    def to_numbers(self) -> list[Any]:
+        """Return the cells as nested lists: 1 for X, -1 for O, and 0 for empty."""
+        return numbers_in(self._board)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        return array_of(self._board, self, dtype, copy)
 
     @property
     def level(self) -> int:

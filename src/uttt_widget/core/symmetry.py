@@ -1,7 +1,15 @@
 """Turning and mirroring. A symmetry acts on every depth of a path alike, so the rules hold."""
 
-from .part import Part
-from .position import Position, board_of
+from functools import lru_cache
+from typing import Any, overload
+
+from .errors import NotationError
+from .grid import Grid, grid_at, part_of
+from .notation import PathLike, read_path
+from .part import Part, empty_board
+from .position import History, Position, board_of, moves_of, origin_of
+from .text.one_line import write_setup
+from .text.setup import Setup
 from .vocabulary import Path
 
 Symmetry = tuple[int, ...]  # where each of the nine parts goes
@@ -18,6 +26,30 @@ SYMMETRIES: tuple[Symmetry, ...] = (
 )
 
 
+@overload
+def symmetries(original: Position, /) -> tuple[Position, ...]: ...
+@overload
+def symmetries(original: Grid, /) -> tuple[Grid, ...]: ...
+@overload
+def symmetries(original: PathLike, /) -> tuple[Path, ...]: ...
+def symmetries(original: Any, /) -> tuple[Any, ...]:
+    """Return the eight turns and mirrors of a position, a grid or a move. The first is itself.
+
+    The order is always the same, so `zip(symmetries(position), symmetries(move))` pairs them up.
+    """
+    if isinstance(original, Position):
+        return tuple(_position_image(original, each) for each in SYMMETRIES)
+    if isinstance(original, Grid):
+        part, path = part_of(original), original.path
+        return tuple(grid_at(_part_image(part, each), image(path, each)) for each in SYMMETRIES)
+    try:
+        path = read_path(original)
+    except NotationError as error:
+        raise NotationError(f"symmetries takes a Position, a Grid or a move. {error}") from None
+    return tuple(image(path, each) for each in SYMMETRIES)
+
+
+@lru_cache(maxsize=4096)  # each image of a position asks again for all of its moves
 def image(path: Path, symmetry: Symmetry) -> Path:
     """Return where `symmetry` takes `path`."""
     return tuple(symmetry[index] for index in path)
@@ -26,15 +58,49 @@ def image(path: Path, symmetry: Symmetry) -> Path:
 def symmetric_moves(position: Position) -> list[list[Path]]:
     """Return the legal moves in groups that a symmetry of the position makes alike."""
     board, target = board_of(position), position.target
-    symmetries = [
+    own_symmetries = [
         symmetry
         for symmetry in SYMMETRIES
         if image(target, symmetry) == target and _maps_onto(board, board, symmetry)
     ]
     groups: dict[Path, list[Path]] = {}
     for move in position.legal_moves:
-        groups.setdefault(min(image(move, each) for each in symmetries), []).append(move)
+        groups.setdefault(min(image(move, each) for each in own_symmetries), []).append(move)
     return list(groups.values())
+
+
+def _position_image(position: Position, symmetry: Symmetry) -> Position:
+    twin = Position(position.level, rules=position.rules)
+    twin._board = _part_image(board_of(position), symmetry)
+    twin._turn, twin._target = position.turn, image(position.target, symmetry)
+    twin._history = _history_image(position, symmetry)
+    return twin
+
+
+def _history_image(position: Position, symmetry: Symmetry) -> History:
+    origin = origin_of(position)
+    history: History = origin and _text_image(origin, symmetry)
+    for move in moves_of(position):
+        history = (image(move, symmetry), history)
+    return history
+
+
+@lru_cache(maxsize=64)
+def _text_image(text: str, symmetry: Symmetry) -> str:
+    start = Position.from_text(text)
+    board, target = _part_image(board_of(start), symmetry), image(start.target, symmetry)
+    return write_setup(Setup(board, start.turn, target, start.rules))
+
+
+@lru_cache(maxsize=4096)  # the positions of one game share most of their parts
+def _part_image(part: Part, symmetry: Symmetry) -> Part:
+    if not part.parts or part is empty_board(part.level):
+        return part
+    parts = list(part.parts)
+    for index, inner in zip(symmetry, part.parts, strict=True):
+        parts[index] = _part_image(inner, symmetry)
+    # The owner is carried over, since the marks do not say who made a line first.
+    return Part(tuple(parts), tuple(each.owner for each in parts), part.owner, part.empty_cells)
 
 
 def _maps_onto(grid: Part, other: Part, symmetry: Symmetry) -> bool:
