@@ -6,7 +6,7 @@ from html import escape
 from ..core.position import moves_of
 from ..core.vocabulary import MAX_DRAWN_LEVEL
 from ..showable import widgets
-from ..views.sheet_html import sheet_html
+from ..views.sheet_html import sheet_html, whole_page
 from ..views.sheets.parts import Sheet
 from .played import PlayedGame
 from .postmortem.mistakes import Mistake
@@ -33,11 +33,7 @@ def feedback_page(summary: Sheet, mistakes: Sequence[Mistake], lost: PlayedGame 
             f"<h2>A game that it lost{' by forfeit' if lost.forfeits else ''}</h2>",
             f'<iframe title="A replay" srcdoc="{replay}"></iframe>',
         ]
-    return (
-        '<!doctype html><html lang="en"><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width,initial-scale=1">'
-        f"<title>{escape(summary.title)}</title><style>{STYLE}</style>{''.join(parts)}</html>"
-    )
+    return whole_page(summary.title, STYLE, "".join(parts))
 
 
 def _replay(lost: PlayedGame, mistakes: Sequence[Mistake]) -> str:

@@ -63,6 +63,24 @@ def write_atomically(path: FileName, content: bytes) -> None:
             draft.unlink()
 
 
+def write_into(folder: FileName, files: dict[str, bytes], *, overwrite: bool) -> None:
+    """Write files by their names. Unless `overwrite`, write none if one would change."""
+    target = Path(folder).expanduser()
+    for name, content in files.items():
+        if not overwrite and (target / name).exists() and (target / name).read_bytes() != content:
+            raise already_there(target / name)
+    target.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        write_atomically(target / name, content)
+
+
+def already_there(path: Path) -> FileExistsError:
+    """Return the error for a file that we will not replace unasked."""
+    return FileExistsError(
+        f"{path} is there already. Choose another folder, or pass overwrite=True to replace it"
+    )
+
+
 def save_svg(path: FileName, svg: str) -> Path:
     """Save a picture, and return its path."""
     return _save_as(path, svg, "The picture is saved as SVG", (".svg",))

@@ -19,6 +19,7 @@ MOST_LINES = 7  # of source, around the lit line
 LONGEST_UNBROKEN = 24  # characters in a cell
 LONGEST_NARROW = 48  # characters in a row of a table that may stand beside another
 SMALLEST_SCALE = 0.92  # below that, a wide tree scrolls
+PAGE_START = '<!doctype html><html lang="en"><meta charset="utf-8">'
 
 _MIXED = "color-mix(in srgb,{} 55%,currentColor)"
 _CODE = "font:12px/1.45 ui-monospace,monospace"
@@ -33,6 +34,14 @@ def sheet_html(sheet: Sheet) -> str:
     pictures = [_tree(sheet)] if sheet.nodes else []
     pictures += map(_figure, sheet.figures)
     return _card(_headline(sheet) + _row(pictures) + _details(sheet, may_fold=True))
+
+
+def whole_page(title: str, style: str, body: str) -> str:
+    """Return a web page that needs no other file. Only `title` is escaped here."""
+    return (
+        f'{PAGE_START}<meta name="viewport" content="width=device-width,initial-scale=1">'
+        f"<title>{escape(title)}</title><style>{style}</style>{body}</html>"
+    )
 
 
 def words_html(sheet: Sheet) -> str:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ...plumbing.files import decode
 from ...usercode.faults import error_text
+from ...views.sheet_html import PAGE_START
 from .submissions import is_hidden, is_wanted, kind_of, name_of
 
 MOST_DOWNLOAD_MB = 2000
@@ -28,7 +29,7 @@ _GRADESCOPE = "submission_metadata.yml"
 
 _RESUBMITTED = re.compile(r"-\d+(?=\.\w+$)")  # Canvas turns a second helpers.py into helpers-1.py
 _RECEIPT_ENTRY = re.compile(r"^\t[^:\n]+: (.+?)\r?\n\t[^:\n]+: (.+?)\r?$", re.MULTILINE)
-_OUR_PAGE = b'<!doctype html><html lang="en"><meta charset="utf-8">'
+_OUR_PAGE = PAGE_START.encode()
 
 Parts = dict[str, Path]  # one student's files and folders, by the names that they gave them
 Sorted = tuple[dict[str, Parts], list[Path]]  # the students that a site knows, and what is left

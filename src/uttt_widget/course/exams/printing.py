@@ -1,0 +1,112 @@
+"""The sheets and the answer key, as pages that print in black ink on A4 or Letter."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import NamedTuple
+
+from ...plumbing.wording import number_text
+from ...search import Tree
+from ...views.sheet_html import whole_page
+from ...views.sheets.parts import DrawnNode
+from ...views.sheets.presenters.tree import node_name, textbook_nodes
+from ...views.svg.tree import tree_svg
+from .working import Working
+
+MOST_UPRIGHT_LEAVES = 20  # more would print too small, unless the paper lies on its side
+ROWS_TO_WRITE_IN = 3  # under each node
+
+STYLE = """
+@page { margin: 15mm }
+body { max-width: 267mm; margin: 0 auto; font: 11pt/1.45 system-ui, sans-serif }
+body { color: #000; background: #fff; overflow-wrap: anywhere }
+h1 { margin: 0; font-size: 16pt }
+h2 { margin: 0; font-size: 11pt }
+header { display: flex; justify-content: space-between; align-items: baseline; gap: 8mm }
+header span { white-space: nowrap }
+section { break-inside: avoid }
+svg { display: block; width: 100%; height: auto; max-height: 100mm; margin: 2mm 0 }
+svg path, svg polygon, svg g rect { stroke: #000 }
+svg g { opacity: 1 }
+li { margin-top: 4mm }
+.sheet + .sheet { break-before: page }
+.gap { display: inline-block; width: 25mm; border-bottom: 1px solid }
+.gap.long { width: min(90mm, 70%) }
+.answer { margin-top: 4mm; padding-top: 2mm; border-top: 1px solid }
+.answer p { margin: 0 }
+.answer svg { max-height: 60mm }
+@media screen {
+  body { padding: 10mm 4mm }
+  .sheet + .sheet { margin-top: 12mm; padding-top: 12mm; border-top: 1px dashed }
+  figure { overflow-x: auto }
+  svg { min-width: 160mm }
+}
+figure { margin: 0 }
+"""
+NAME_GAP = '<span class="gap long"></span>'
+TASK = """<p>Search this tree with alpha-beta, taking the moves from left to right.
+MAX moves at △, and MIN at ▽.</p>{tree}<ol>
+<li>Cross out each leaf that the search never reads.</li>
+<li>What is the root, A, worth? <span class="gap"></span></li>
+<li>Where should MAX move to from A? <span class="gap"></span></li></ol>"""
+
+
+class Paper(NamedTuple):
+    """One student's question."""
+
+    name: str  # empty if they are to write it in
+    code: str  # on the sheet and in the key, to tell namesakes and other exams apart
+    tree: Tree
+
+
+def sheets_page(title: str, papers: Sequence[Paper]) -> str:
+    """Return a page of paper for each student. It holds no answer, and not the seed."""
+    sheets = [
+        f'<section class="sheet"><header><h1>{escape(title)}</h1><span>Sheet {paper.code}</span>'
+        f"</header><p>Name: {_name(paper) or NAME_GAP}</p>"
+        f"{TASK.format(tree=_figure(_with_room_to_write(paper.tree)))}</section>"
+        for paper in papers
+    ]
+    return whole_page(title, _style_for(papers[0].tree), "".join(sheets))
+
+
+def key_page(title: str, papers: Sequence[Paper], recipe: str) -> str:
+    """Return each student's answers, over their tree as the search leaves it."""
+    heading = f"{title}: answer key"
+    legend = (
+        "Under each node is what the search learns of its value. No two leaves of a tree are "
+        "equal, so the answers hold whether or not a tie makes a cut."
+    )
+    top = f"<h1>{escape(heading)}</h1><p>{legend} Made with {escape(recipe)}.</p>"
+    return whole_page(heading, _style_for(papers[0].tree), top + "".join(map(_answer, papers)))
+
+
+def _answer(paper: Paper) -> str:
+    working = Working(paper.tree)
+    skipped = ", ".join(map(number_text, working.skipped)) or "none"
+    return (
+        f'<section class="answer"><header><h2>{_name(paper)}</h2><span>Sheet {paper.code}</span>'
+        f"</header><p>1. Never read: <b>{skipped}</b>. &emsp;2. Value: "
+        f"<b>{number_text(working.value)}</b>. &emsp;3. Best move: to "
+        f"<b>{node_name(working.best)}</b>.</p>{_figure(working.drawn())}</section>"
+    )
+
+
+def _name(paper: Paper) -> str:
+    return paper.name and f"<b><bdi>{escape(paper.name)}</bdi></b>"
+
+
+def _with_room_to_write(tree: Tree) -> list[DrawnNode]:
+    nodes = textbook_nodes(tree, {})
+    return [
+        node._replace(room=(0, 0 if node.look.shape == "leaf" else ROWS_TO_WRITE_IN))
+        for node in nodes
+    ]
+
+
+def _figure(nodes: Sequence[DrawnNode]) -> str:
+    return f"<figure>{tree_svg(nodes, 'A game tree')}</figure>"
+
+
+def _style_for(tree: Tree) -> str:
+    is_wide = len(Working(tree).leaves) > MOST_UPRIGHT_LEAVES
+    return STYLE + "@page { size: landscape }" * is_wide
