@@ -6,8 +6,10 @@ import statistics
 import subprocess
 import sys
 import textwrap
+from typing import NamedTuple
 
 import nbformat
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -143,6 +145,27 @@ def test_an_ellipsis_in_a_type_is_no_gap():
         return total
 
     assert check(target_of) and check(count_cells).status == "unanswered"
+
+
+def test_a_class_may_have_gaps():
+    class InAProperty:
+        @property
+        def value(self):
+            return ...
+
+    class InTheBody:
+        turn = ...
+
+    class InAField(NamedTuple):
+        turn: str = ...
+
+    for kind in (InAProperty, InTheBody, InAField):
+        verdict = check(minimax=kind)
+        assert verdict.status == "unanswered" and f"in {kind.__name__}," in verdict.message
+
+
+def test_an_answer_may_return_what_numpy_gives():
+    assert check(target_of=lambda move: np.array(move)[:0:-1])
 
 
 @pytest.mark.full

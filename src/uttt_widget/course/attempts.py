@@ -53,14 +53,26 @@ class Wrong(Exception):
 
 def run(function: Function, *arguments: Any, printed: Transcript | None = None) -> Any:
     """Return what a student's function gives. An error or an endless loop makes it `Wrong`."""
+    return attempt(function, arguments, partial(_given, arguments), None, printed)
+
+
+def attempt(
+    function: Function,
+    arguments: Arguments,
+    occasion: Callable[[], str],
+    figures: Sequence[Figure] | None,
+    printed: Transcript | None = None,
+) -> Any:
+    """Do the same for a check that has its own words and pictures for the arguments."""
     if not callable(function):
         raise Wrong(f"The answer is a function, not {reprlib.repr(function)}. Leave off the ().")
     printed = printed or Transcript()
     try:
-        return guarded(partial(function, *arguments), time_limit(SECONDS), printed)
+        got = guarded(partial(function, *arguments), time_limit(SECONDS), printed)
     except Fault as fault:
-        message = f"{_given(arguments)}: {fault.reason}"
-        raise Wrong(message, arguments, printed=printed.text) from None
+        raise Wrong(f"{occasion()}: {fault.reason}", arguments, figures, printed.text) from None
+    is_numpys = type(got).__module__ == "numpy" and hasattr(got, "tolist")
+    return got.tolist() if is_numpys else got
 
 
 def compare(

@@ -46,7 +46,9 @@ def check(function: Callable[..., Any] | None = None, /, **answer: Any) -> Verdi
 
 
 def _mark(exercise: Callable[[Any], str | Verdict], given: Any) -> Verdict:
-    unfinished = [each.__name__ for each in _with_helpers(given) if _has_a_gap(each)]
+    unfinished = [_title(each) for each in _with_helpers(given) if _has_a_gap(each)]
+    if isinstance(given, type) and _has_an_unset_attribute(given):
+        unfinished.append(given.__name__)
     if given is ... or unfinished:
         gap = f"each ... in {unfinished[0]}" if unfinished else "the ..."
         return Verdict("unanswered", f"To do: replace {gap}, and run the cell again.")
@@ -60,6 +62,16 @@ def _mark(exercise: Callable[[Any], str | Verdict], given: Any) -> Verdict:
 def _with_helpers(given: Any) -> list[FunctionType]:
     functions = (part for part in reach(given) if isinstance(part, FunctionType))
     return [each for each in functions if not is_library(each.__code__.co_filename)]
+
+
+def _title(function: FunctionType) -> str:
+    """A method goes by the name of its class, which may have other gaps."""
+    return function.__qualname__.rpartition("<locals>.")[2].partition(".")[0]
+
+
+def _has_an_unset_attribute(kind: type) -> bool:
+    defaults = getattr(kind, "_field_defaults", {})  # where a NamedTuple keeps them
+    return any(value is ... for value in (*vars(kind).values(), *defaults.values()))
 
 
 def _has_a_gap(function: Any) -> bool:
