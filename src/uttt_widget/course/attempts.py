@@ -53,13 +53,13 @@ class Wrong(Exception):
 
 def run(function: Function, *arguments: Any, printed: Transcript | None = None) -> Any:
     """Return what a student's function gives. An error or an endless loop makes it `Wrong`."""
-    return attempt(function, arguments, partial(_given, arguments), None, printed)
+    return attempt(function, arguments, _given(arguments), None, printed)
 
 
 def attempt(
     function: Function,
     arguments: Arguments,
-    occasion: Callable[[], str],
+    occasion: str,
     figures: Sequence[Figure] | None,
     printed: Transcript | None = None,
 ) -> Any:
@@ -70,7 +70,7 @@ def attempt(
     try:
         got = guarded(partial(function, *arguments), time_limit(SECONDS), printed)
     except Fault as fault:
-        raise Wrong(f"{occasion()}: {fault.reason}", arguments, figures, printed.text) from None
+        raise Wrong(f"{occasion}: {fault.reason}", arguments, figures, printed.text) from None
     is_numpys = type(got).__module__ == "numpy" and hasattr(got, "tolist")
     return got.tolist() if is_numpys else got
 
