@@ -33,8 +33,8 @@ class Settings:
         check_seed(self.seed)
         self.start()
         check_choice("on_timeout", self.on_timeout, ("forfeit", "random"))
-        _check_seconds("move_seconds", self.move_seconds)
-        _check_seconds("load_seconds", self.load_seconds)
+        check_limit("move_seconds", self.move_seconds)
+        check_limit("load_seconds", self.load_seconds)
         if check_count("memory_mb", self.memory_mb) < LEAST_MEMORY_MB:
             raise ValueError(f"memory_mb must be {LEAST_MEMORY_MB} or more, not {self.memory_mb}")
         most = most_opening_moves(self.level)
@@ -70,7 +70,8 @@ def most_opening_moves(level: int) -> int:
     return MOST_OPENING_MOVES if level else 4
 
 
-def _check_seconds(name: str, seconds: object) -> None:
+def check_limit(name: str, seconds: object) -> None:
+    """Raise an error unless this is a time limit that a host can keep."""
     wanted = f"{name} must be a number above 0 and up to {MOST_SECONDS:,}, not {seconds!r}"
     if isinstance(seconds, bool) or not isinstance(seconds, Real):
         raise TypeError(wanted)

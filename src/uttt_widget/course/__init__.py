@@ -1,10 +1,22 @@
-"""For the course's notebooks: checks of their exercises, and intervals. For a teacher: exams."""
+"""The checks and intervals that the notebooks use; and for a teacher, exams and grading."""
 
 from .estimates import Estimate, estimate
 from .exams.exam import Exam, save_exam
 from .exams.practice import check_tree
 from .exercises.play import puzzle
+from .grading.grades import Grades, grade
 from .marker import check
 from .verdict import Verdict
 
-__all__ = ["Estimate", "Exam", "Verdict", "check", "check_tree", "estimate", "puzzle", "save_exam"]
+__all__ = [
+    "Estimate",
+    "Exam",
+    "Grades",
+    "Verdict",
+    "check",
+    "check_tree",
+    "estimate",
+    "grade",
+    "puzzle",
+    "save_exam",
+]

@@ -72,7 +72,7 @@ def pick(code: dict[str, list[Cell]], name: str, unpacked: Collection[str]) -> P
 
 def names_set_by(node: ast.AST) -> Iterator[str]:
     """Yield the names that a statement gives a value, but for those inside its functions."""
-    for part in _outside_functions(node):
+    for part in outside_functions(node):
         if isinstance(part, _SCOPES):
             yield part.name
         elif isinstance(part, ast.alias):
@@ -87,7 +87,8 @@ def is_main_guard(node: ast.AST) -> bool:
     return isinstance(node, ast.If) and ast.unparse(node.test) in guards
 
 
-def _outside_functions(node: ast.AST) -> Iterator[ast.AST]:
+def outside_functions(node: ast.AST) -> Iterator[ast.AST]:
+    """Yield a statement and its parts, but not those inside its functions and classes."""
     waiting = [node]
     while waiting:
         yield (part := waiting.pop())
@@ -106,7 +107,7 @@ def _statements(cells: list[Cell], *words: str) -> Iterator[ast.AST | str]:
                 yield cell.python
             else:
                 for node in nodes:
-                    yield from [] if is_main_guard(node) else _outside_functions(node)
+                    yield from [] if is_main_guard(node) else outside_functions(node)
 
 
 def _defines(cells: list[Cell], name: str) -> bool:

@@ -10,6 +10,7 @@ import linecache
 import re
 import sys
 from collections.abc import Callable, Collection
+from contextlib import nullcontext
 from contextvars import copy_context
 from importlib.machinery import ModuleSpec
 from pathlib import Path
@@ -82,9 +83,7 @@ class Loader:
     def load(self) -> Any:
         """Return whatever the submission calls its agent, or raise a Fault."""
         name = self._program.function.partition(".")[0]
-        self._set_up_module()
-        for cell in self._program.cells:
-            self._run_cell(cell)
+        self.run_cells()
         self._run_what_main_must_set(name)
         if name not in self._known:
             why = self._lost.get(name) or _what_it_defines(self._known)
@@ -96,6 +95,13 @@ class Loader:
         found: list[Any] = []
         self._run(WHOLE_AGENT, lambda: found.append(_look_up(self._program.function, self._known)))
         return found.pop()
+
+    def run_cells(self) -> dict[str, Any]:
+        """Return the variables that the cells leave, or raise a Fault."""
+        self._set_up_module()
+        for cell in self._program.cells:
+            self._run_cell(cell)
+        return self._known
 
     def _set_up_module(self) -> None:
         program = self._program
@@ -186,7 +192,8 @@ class Loader:
             return
         start = monotonic()
         try:
-            with loading_homework() as sighting:
+            # An agent has no use for a trace or a board. The answer to an exercise may have.
+            with loading_homework() if self._program.function else nullcontext() as sighting:
                 self._run(statement, lambda: self._execute(node, self._filename(cell)))
         except Stuck:
             raise
@@ -195,7 +202,7 @@ class Loader:
         else:
             for name in names_set_by(node) if self._lost else ():
                 self._lost.pop(name, None)
-            if sighting.has_played and monotonic() - start > SLOW_SECONDS:
+            if sighting and sighting.has_played and monotonic() - start > SLOW_SECONDS:
                 self.experiments.append(statement)
 
     def _execute(self, node: ast.stmt, filename: str) -> None:

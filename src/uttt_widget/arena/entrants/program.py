@@ -25,7 +25,7 @@ class Program:
     """A submission, ready to load in any process. Its paths begin with one folder of its own."""
 
     files: Files
-    function: str
+    function: str  # the agent's name; empty if it is not run for an agent
     main: str
     cells: list[Cell]
     is_notebook: bool  # or an export of one. Then a statement that fails is skipped
@@ -46,6 +46,37 @@ class Program:
 
 def program_of(submission: Submission, function: str) -> Program:
     """Return how to run a submission, or raise a Fault."""
+    files, code = _files_and_code(submission)
+    chosen = pick(code, function.partition(".")[0], submission.unpacked)
+    text = _python_in(code)
+    digest = _digest(submission, function, chosen, text)
+
+    def running(main: str) -> Program:
+        cells = code[main] or read_cells(main, files[main])  # which says why there are none
+        warnings, harmless = _notes_on(chosen, main)
+        return replace(
+            _program(submission.title, files, main, cells, text),
+            function=function,
+            warnings=warnings + submission.notes,
+            harmless=harmless,
+            digest=digest,
+        )
+
+    program = running(chosen.main)
+    if len(chosen.origins) == 1 and PurePosixPath(chosen.main).stem.lower() == "main":
+        return replace(program, stand_in=running(*chosen.origins))
+    return replace(program, runners_up=tuple(map(running, chosen.rivals[:MOST_RUNNERS_UP])))
+
+
+def every_program_in(submission: Submission) -> dict[str, Program]:
+    """Return how to run each file of code, by its path; or raise a Fault. Some have no cells."""
+    files, code = _files_and_code(submission)
+    text = _python_in(code)
+    return {main: _program(submission.title, files, main, code[main], text) for main in code}
+
+
+def _files_and_code(submission: Submission) -> tuple[Files, dict[str, list[Cell]]]:
+    """Both include what its %%writefile cells would make."""
     files, code = dict(submission.files), _code_in(submission.files)
     for name, cells in list(code.items()):
         for target, content in written_files(cells).items():
@@ -56,31 +87,26 @@ def program_of(submission: Submission, function: str) -> Program:
         raise Fault(
             "import", " ".join(["It holds no .py file and no notebook.", *submission.notes])
         )
-    chosen = pick(code, function.partition(".")[0], submission.unpacked)
-    title = submission.title
+    return files, code
+
+
+def _python_in(code: dict[str, list[Cell]]) -> str:
+    return "\n".join(cell.python for cells in code.values() for cell in cells)
+
+
+def _program(title: str, files: Files, main: str, cells: list[Cell], text: str) -> Program:
     root = title if title.isidentifier() and title not in sys.stdlib_module_names else "homework"
-    text = "\n".join(cell.python for cells in code.values() for cell in cells)
-    digest = _digest(submission, function, chosen, text)
-
-    def running(main: str) -> Program:
-        cells = code[main] or read_cells(main, files[main])  # which says why there are none
-        rooted = {f"{root}/{name}": content for name, content in files.items()}
-        warnings, harmless = _notes_on(chosen, main)
-        package_folder = _package_folder(f"{root}/{main}", rooted, cells)
-        return Program(
-            *(rooted, function, f"{root}/{main}", cells, is_from_a_notebook(main, cells)),
-            working_folder=_working_folder(f"{root}/{main}", rooted, text, package_folder),
-            package_folder=package_folder,
-            imported=_imported_words(text),
-            warnings=warnings + submission.notes,
-            harmless=harmless,
-            digest=digest,
-        )
-
-    program = running(chosen.main)
-    if len(chosen.origins) == 1 and PurePosixPath(chosen.main).stem.lower() == "main":
-        return replace(program, stand_in=running(*chosen.origins))
-    return replace(program, runners_up=tuple(map(running, chosen.rivals[:MOST_RUNNERS_UP])))
+    rooted = {f"{root}/{name}": content for name, content in files.items()}
+    package_folder = _package_folder(f"{root}/{main}", rooted, cells)
+    return Program(
+        *(rooted, "", f"{root}/{main}", cells, is_from_a_notebook(main, cells)),
+        working_folder=_working_folder(f"{root}/{main}", rooted, text, package_folder),
+        package_folder=package_folder,
+        imported=_imported_words(text),
+        warnings=[],
+        harmless=[],
+        digest="",
+    )
 
 
 def _code_in(files: Files) -> dict[str, list[Cell]]:

@@ -79,14 +79,14 @@ def _only_emptied_by(node: ast.AST) -> set[str]:
 def _filled_by(node: ast.AST) -> Iterator[str]:
     match node:
         case ast.Subscript(owner, ctx=ast.Store()) | ast.Attribute(owner, ctx=ast.Store()):
-            yield _root(owner)
+            yield root_name(owner)
         case ast.Expr(ast.Call(ast.Attribute(owner, method))) if _FILLS.match(method):
-            yield _root(owner)
+            yield root_name(owner)
         case ast.Expr(ast.Call(ast.Name(function), arguments)) if _FILLS.match(function):
-            yield from map(_root, arguments)
+            yield from map(root_name, arguments)
 
 
-def _root(node: ast.expr) -> str:
+def root_name(node: ast.expr) -> str:
     """Return "table" for `table[key].moves`."""
     while isinstance(node, ast.Subscript | ast.Attribute):
         node = node.value

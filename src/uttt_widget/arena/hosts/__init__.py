@@ -1,10 +1,10 @@
 """The processes that agents play in, and what a referee needs of one."""
 
-from typing import Protocol
+from typing import Any, Protocol
 
 from ...core.vocabulary import Path
 from .overload import MoveMeter
-from .performer import Reply, Survey
+from .performer import Examination, Reply, Survey
 
 
 class Host(Protocol):
@@ -19,6 +19,9 @@ class Host(Protocol):
 
     def digest(self) -> str:
         """Return a hash of the agent that was surveyed, its caches and files; or raise a Fault."""
+
+    def examine(self, examination: Examination) -> tuple[Any, list[str]]:
+        """Return the answer to its question, and the warnings from its cells; or raise a Fault."""
 
     def begin(self, seed: str) -> None:
         """Start a game with a fresh copy of the agent, or raise a Fault."""

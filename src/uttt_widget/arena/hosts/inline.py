@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from ...core.vocabulary import Path
 from ...usercode.brake import time_limit
@@ -13,7 +14,7 @@ from ..entrants.loader import Stuck, TopLevel
 from ..settings import Settings
 from . import Host
 from .overload import MoveMeter
-from .performer import Performer, Reply, Survey
+from .performer import Examination, Performer, Reply, Survey
 from .workspace import new_folder
 
 
@@ -37,6 +38,11 @@ class InlineHost(Host):
         with self._its_turn():
             return self._performer.digest()
 
+    def examine(self, examination: Examination) -> tuple[Any, list[str]]:
+        with self._its_turn():
+            known, warnings = self._performer.prepare(examination, self._run)
+            return self._performer.examine(examination, known), warnings
+
     def begin(self, seed: str) -> None:
         with self._its_turn():
             self._performer.load(self._run)
@@ -57,6 +63,7 @@ class InlineHost(Host):
 
     def close(self) -> None:
         """Remove the submission's copy."""
+        self.is_usable = False
         shutil.rmtree(self._folder, ignore_errors=True)
 
     @contextmanager

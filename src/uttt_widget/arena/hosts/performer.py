@@ -7,8 +7,9 @@ import os
 import random
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from dataclasses import replace
 from pathlib import Path as Folder
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -24,6 +25,7 @@ from ...usercode.brake import Brake
 from ...usercode.faults import Fault, Kind, as_sentence, refuse_input
 from ...usercode.guard import guarded
 from ...usercode.reach import fingerprint, is_cached, reach
+from ..entrants.cells import Cell
 from ..entrants.entrant import Entrant
 from ..entrants.loader import WHOLE_AGENT, Loader, Runner, Stuck, TopLevel
 from ..entrants.loans import borrowed, may_need_the_engine
@@ -54,6 +56,14 @@ class Reply(NamedTuple):
     fault: tuple[Kind, str] | None = None
     printed: str = ""
     borrowed: tuple[str, ...] = ()
+
+
+class Examination(NamedTuple):
+    """Some of a submission's code to run afresh, and a question about the outcome."""
+
+    cells: list[Cell]
+    ask: Callable[[dict[str, Any]], Any]  # given its variables, it returns what JSON can hold
+    seconds: float  # for `ask`
 
 
 class _Tail(io.RawIOBase):
@@ -136,6 +146,20 @@ class Performer:
         warnings = list(map(self._as_at_home, loader.warnings))
         return Survey(warnings, loader.harmless, loader.experiments, needs_engine)
 
+    def prepare(self, examination: Examination, run: Runner) -> tuple[dict[str, Any], list[str]]:
+        """Return the variables that its cells leave, and warnings; or raise a Fault."""
+        assert isinstance(self._entrant.source, Program)
+        self.unload()
+        loader = self._loader_for(replace(self._entrant.source, cells=examination.cells), run)
+        with seeds_from("loading"):
+            known = guarded(loader.run_cells)
+        return known, list(map(self._as_at_home, loader.warnings))
+
+    def examine(self, examination: Examination, known: dict[str, Any]) -> Any:
+        """Return the answer to its question, or raise a Fault."""
+        with seeds_from("examination"):
+            return guarded(lambda: examination.ask(known), catches_interrupts=self._is_alone)
+
     def digest(self) -> str:
         """Return a hash of the agent, its caches and its files, or raise a Fault."""
         caches: list[Any] = guarded(lambda: list(filter(is_cached, reach(self._agent))))
@@ -189,7 +213,8 @@ class Performer:
 
     def _agent_from(self, source: str | bytes | Program, run: Runner) -> Any:
         if isinstance(source, Program):
-            return self._agent_in(source, run)
+            self._loader = self._loader_for(source, run)
+            return _checked(source.function, self._loader.load())
         _seed_the_dice("loading")
         if source == "expert":
             return Expert(0.9 * self._settings.move_seconds)
@@ -199,7 +224,7 @@ class Performer:
         run(WHOLE_AGENT, lambda: copies.append(unpack(source)))
         return copies.pop()
 
-    def _agent_in(self, program: Program, run: Runner) -> Any:
+    def _loader_for(self, program: Program, run: Runner) -> Loader:
         assert self._world
         self.workspace = Workspace(self._folder, program.files)
         self._world.move_into(self.workspace.folder)
@@ -207,8 +232,7 @@ class Performer:
             with suppress(Exception):
                 importlib.import_module("numpy.random")
         _seed_the_dice("loading")
-        self._loader = Loader(program, self.workspace.folder, self._entrant.left_out, run)
-        return _checked(program.function, self._loader.load())
+        return Loader(program, self.workspace.folder, self._entrant.left_out, run)
 
     def _as_at_home(self, text: str) -> str:
         """Drop the temporary folder from paths. It means nothing to the student, and varies."""

@@ -35,12 +35,14 @@ class HostPool:
         self._is_closed = False
 
     @contextmanager
-    def host(self, entrant: Entrant) -> Iterator[Host]:
-        """Lend a host that holds this entrant."""
+    def host(self, entrant: Entrant, *, is_kept: bool = True) -> Iterator[Host]:
+        """Lend a host that holds this entrant. Unless it `is_kept` for later, it then ends."""
         host = self._take(entrant)
         try:
             yield host
             host.end()
+            if not is_kept:
+                host.close()
         except BaseException:
             host.close()
             with self._guard:

@@ -11,7 +11,7 @@ from ..entrants.loader import WHOLE_AGENT, Stuck, TopLevel
 from ..settings import Settings
 from . import Host, signals
 from .overload import MoveMeter
-from .performer import Reply, Survey
+from .performer import Examination, Reply, Survey
 from .process import AgentProcess
 
 WATCH_SECONDS = 0.02  # between looks at its memory
@@ -39,6 +39,11 @@ class RemoteHost(Host):
     def digest(self) -> str:
         self._process.send("digest")
         return str(self._await_loading(self._settings.load_seconds)[0])
+
+    def examine(self, examination: Examination) -> tuple[Any, list[str]]:
+        self._process.send("examine", examination)
+        answer, warnings = self._await_loading(self._settings.load_seconds)
+        return answer, warnings
 
     def begin(self, seed: str) -> None:
         self._process.send("game", seed)
@@ -121,7 +126,7 @@ class RemoteHost(Host):
                 statement, seconds = TopLevel(*content), seconds_each
             elif kind == "working":
                 statement, seconds = WHOLE_AGENT, content[0]
-            elif kind in ("survey", "digest", "seated"):
+            elif kind in ("survey", "digest", "examined", "seated"):
                 self.is_usable = True
                 return content
             elif kind == "fault":

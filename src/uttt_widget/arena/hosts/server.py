@@ -26,6 +26,7 @@ from ...usercode.faults import Fault
 from ...usercode.guard import guarded
 from ..entrants.loader import TopLevel
 from ..entrants.loans import watch_for_borrowing
+from ..entrants.program import Program
 from .performer import Performer
 from .signals import is_alive, kill_family
 
@@ -51,7 +52,8 @@ class Server:
         self._has_loaded = False
         sys.argv = ["agent"]
         signal.signal(signal.SIGINT, self._time_is_up)
-        watch_for_borrowing()
+        if not isinstance(entrant.source, Program) or entrant.source.function:
+            watch_for_borrowing()  # in an agent. The check of an exercise calls our searches itself
         gc.freeze()  # so that clearing away an old copy of the agent is quick
         self._send("started", os.getpid())  # on Windows, what the referee started is a launcher
 
@@ -73,6 +75,10 @@ class Server:
             self._send("survey", *self._performer.survey())
         elif request == "digest":
             self._send("digest", self._performer.digest())
+        elif request == "examine":
+            known, warnings = self._performer.prepare(argument, self._run)
+            self._send("working", argument.seconds)
+            self._send("examined", self._performer.examine(argument, known), warnings)
         elif request == "game":
             if not (self._is_fresh and self._has_its_files_back()):
                 self._load()

@@ -1,0 +1,83 @@
+"""Finding the answers in a notebook, from its code alone: Colab drops cells' ids and tags."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...arena.entrants.cells import Cell
+from ..marker import EXERCISES
+from .statements import DEFINITIONS, CellStatement, statement_of
+
+ANSWER = "uttt_answer"  # the variable that an answer is left in
+
+_CHECK = re.compile(r"(?m)^[^#\n]*\bcheck\(\s*(\w+)")
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_REPEATED = (*DEFINITIONS, *_COMPREHENSIONS, ast.Lambda, ast.For, ast.While)
+
+
+class Answer(NamedTuple):
+    """One version of the answer to an exercise."""
+
+    exercise: str
+    expression: str  # what is given to `check`
+    place: int  # it is worked out before the statement with this index
+    cell: Cell
+    line: int
+
+    def as_statement(self) -> CellStatement:
+        """Return the statement that works it out. An error in that quotes the student's line."""
+        return statement_of(self.cell, self.line, f"{ANSWER} = ({self.expression})")
+
+
+def checked_answers(statements: list[CellStatement]) -> list[Answer]:
+    """Return what the notebook gives to `check`, from the top. The calls themselves never run."""
+    names = {"check"}
+    answers = []
+    for place, statement in enumerate(statements):
+        cell, first_line = statement.code, _first_line(statement)
+        if statement.node is None:
+            broken = (name for name in _CHECK.findall(cell.text) if name in EXERCISES)
+            answers += [Answer(name, name, place + 1, cell, 1) for name in broken]
+            statement.sets.update(each.exercise for each in answers if each.cell is cell)
+            continue
+        names.update(re.findall(r"^from .* import check as (\w+)$", statement.source))
+        for call in _calls_in(statement.node):
+            if ast.unparse(call.func).rpartition(".")[2] in names:
+                line = first_line + call.lineno - 1
+                answers += [Answer(*each, place, cell, line) for each in _given_to(call)]
+    return answers
+
+
+def defined_answers(statements: list[CellStatement], exercise: str, name: str) -> list[Answer]:
+    """Return `name` as each cell that sets it leaves it, and as the whole notebook does."""
+    ends = {statement.code.name: place for place, statement in enumerate(statements, start=1)}
+    answers = [
+        Answer(exercise, name, ends[each.code.name], each.code, _first_line(each))
+        for each in statements
+        if name in each.sets
+    ]
+    return answers + [each._replace(place=len(statements)) for each in answers[-1:]]
+
+
+def _first_line(statement: CellStatement) -> int:
+    python = statement.code.python
+    return len(python) - len(python.lstrip("\n")) + 1
+
+
+def _calls_in(node: ast.AST) -> Iterator[ast.Call]:
+    """A call in a loop or a function is a trial, with no one answer in it."""
+    if not isinstance(node, _REPEATED):
+        yield from [node] if isinstance(node, ast.Call) else []
+        for child in ast.iter_child_nodes(node):
+            yield from _calls_in(child)
+
+
+def _given_to(call: ast.Call) -> Iterator[tuple[str, str]]:
+    for argument in call.args:
+        name = ast.unparse(argument)
+        if (exercise := name.rpartition(".")[2]) in EXERCISES:
+            yield exercise, name
+    for keyword in call.keywords:
+        if keyword.arg in EXERCISES:
+            yield keyword.arg, ast.unparse(keyword.value)

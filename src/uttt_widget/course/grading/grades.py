@@ -1,0 +1,192 @@
+"""`grade`: from a class's notebooks to a table, and a page for each student."""
+
+import difflib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ...arena.entrants.sites import opened_download
+from ...arena.entrants.submissions import is_code, name_of
+from ...arena.exports import csv_bytes, file_names
+from ...arena.settings import Settings, check_limit
+from ...arena.workers import Workers, start_workers
+from ...core.rules import STANDARD
+from ...plumbing.files import FileName, already_there, write_into
+from ...plumbing.homework import not_while_loading
+from ...plumbing.interrupts import interrupt_says
+from ...plumbing.options import check_choice, lists_its_keywords
+from ...plumbing.progress import progress_bar
+from ...plumbing.wording import counted, shortened
+from ...showable import ShownAsSheet
+from ...views.sheets.parts import Sheet, Table
+from .hand_ins import HandIn, read_hand_in
+from .lessons import CourseLesson, course_lessons
+from .marking import ExerciseMark, Marking, mark_notebook
+from .report_card import ReportCard
+
+TABLE, NOTES = "grades.csv", "notes.txt"
+INTERRUPTED = ["Interrupted, so nothing is graded."]
+
+
+class Grades(ShownAsSheet):
+    """What `grade` returns. Its `notes` are about the whole folder, such as files left out."""
+
+    def __init__(self, cards: dict[str, ReportCard], lessons: list[int], notes: list[str]) -> None:
+        self.notes = notes
+        self._cards, self._lessons = cards, lessons
+
+    def rows(self) -> list[dict[str, Any]]:
+        """Return a dict for each student, for `pandas.DataFrame`."""
+        return [card._row() for card in self._cards.values()]
+
+    def feedback(self, name: str) -> ReportCard:
+        """Return one student's page."""
+        if name not in self._cards:
+            nearest = ", ".join(difflib.get_close_matches(str(name), self._cards, n=3, cutoff=0))
+            raise ValueError(f"No student is called {name!r}. The nearest are: {nearest}")
+        return self._cards[name]
+
+    def __repr__(self) -> str:
+        return f"<Grades of {counted(len(self._cards), 'student')}>"
+
+    def _files(self, delimiter: str) -> dict[str, bytes]:
+        stems = file_names(self._cards)
+        texts = {f"{stems[name]}.html": card.to_html() for name, card in self._cards.items()}
+        texts[NOTES] = "".join(f"{line}\n" for line in [self._sheet().sentence, *self.notes])
+        files = {name: text.encode(errors="replace") for name, text in texts.items()}
+        return {TABLE: csv_bytes(self.rows(), delimiter)} | files
+
+    def _sheet(self) -> Sheet:
+        rows = self.rows()
+        lessons = f"lesson{'s' * (len(self._lessons) > 1)} {', '.join(map(str, self._lessons))}"
+        sentence = f"{counted(len(rows), 'student')}, on {lessons}."
+        if unsettled := sum(row["unsettled"] for row in rows):
+            sentence += f" You must decide on {counted(unsettled, 'exercise')}."
+        cells = list(map(_in_brief, rows))
+        caption = "grades.feedback(name) has the whole of each."
+        table = Table("Marks", ["Student", "Right", "Unsettled", "Notes"], cells, caption=caption)
+        return Sheet("Grades", sentence, tables=[table], notes=self.notes)
+
+
+@lists_its_keywords
+def grade(
+    submissions: FileName,
+    folder: FileName | None = None,
+    *,
+    lessons: Iterable[int] | int | None = None,
+    overwrite: bool = False,
+    delimiter: str = ",",
+    load_seconds: float = 30,
+    check_seconds: float = 120,
+    memory_mb: int = 1024,
+    workers: int | None = None,
+    progress: bool = True,
+) -> Grades:
+    """Grade lesson notebooks by their exercises. This runs them, and is not a security sandbox.
+
+    submissions    a class's folder or a course site's zip, as for `tournament`; or one notebook
+    folder         where to write grades.csv, and a page for each student
+    lessons        the numbers of those to grade. By default, all that anyone handed in
+    overwrite      whether to replace earlier grades in `folder`
+    delimiter      of the CSV. Use ";" where Excel expects that
+    load_seconds   for each top-level statement that an answer needs
+    check_seconds  for each check
+
+    The other options are those of `tournament`.
+    """
+    not_while_loading("grade")
+    check_choice("delimiter", delimiter, (",", ";", "\t"))
+    check_limit("check_seconds", check_seconds)
+    settings = Settings(0, 1, STANDARD, 0, 1, "forfeit", memory_mb, load_seconds)
+    chosen = None if lessons is None else _lessons_numbered(lessons)
+    with interrupt_says(lambda: INTERRUPTED), start_workers(settings, workers, None) as crew:
+        hand_ins, notes = _read_class(Path(submissions).expanduser())
+        chosen = chosen or _lessons_handed_in(hand_ins)
+        if folder is not None:  # now, and not after minutes of work
+            _make_ready(Path(folder).expanduser(), hand_ins, overwrite)
+        cards = _mark_all(crew, hand_ins, chosen, check_seconds, progress)
+    grades = Grades(cards, [each.number for each in chosen], notes + _on_loose_files(hand_ins))
+    if folder is not None:
+        write_into(folder, grades._files(delimiter), overwrite=True)
+    return grades
+
+
+def _in_brief(row: dict[str, Any]) -> list[str]:
+    score, unsettled = f"{row['score']} of {row['out_of']}", str(row["unsettled"] or "")
+    return [row["name"], score, unsettled, shortened(row["notes"], 160)]
+
+
+def _read_class(path: Path) -> tuple[list[HandIn], list[str]]:
+    if not path.exists():
+        raise FileNotFoundError(f"{str(path)!r} is not a file or a folder")
+    if path.is_file() and is_code(path.name):
+        return [read_hand_in(name_of(path), {path.name: path})], []
+    with opened_download(path, ()) as download:
+        return [read_hand_in(*each) for each in download.students.items()], download.notes
+
+
+def _lessons_numbered(numbers: Iterable[int] | int) -> list[CourseLesson]:
+    wanted = list(numbers) if isinstance(numbers, Iterable) else [numbers]
+    known = [lesson.number for lesson in course_lessons()]
+    if not wanted or not all(number in known for number in wanted):
+        raise ValueError(
+            f"lessons lists numbers from 1 to {max(known)}, as in [2, 3], not {numbers!r}"
+        )
+    return [lesson for lesson in course_lessons() if lesson.number in wanted]
+
+
+def _lessons_handed_in(hand_ins: list[HandIn]) -> list[CourseLesson]:
+    numbers = {number for hand_in in hand_ins for number in _numbers_in(hand_in)}
+    if not numbers:
+        reasons = [f" {each.student}: {each.unread[0]}" for each in hand_ins[:3]]
+        raise ValueError("No notebook of the course was found there." + "".join(reasons))
+    return _lessons_numbered(numbers)
+
+
+def _numbers_in(hand_in: HandIn) -> frozenset[int]:
+    return frozenset(lesson.number for worked in hand_in.notebooks for lesson in worked.lessons)
+
+
+def _make_ready(folder: Path, hand_ins: list[HandIn], overwrite: bool) -> None:
+    pages = [f"{stem}.html" for stem in file_names(each.student for each in hand_ins).values()]
+    for name in [] if overwrite else [TABLE, NOTES, *pages]:
+        if (folder / name).exists():
+            raise already_there(folder / name)
+    folder.mkdir(parents=True, exist_ok=True)
+
+
+def _mark_all(
+    crew: Workers,
+    hand_ins: list[HandIn],
+    lessons: list[CourseLesson],
+    seconds: float,
+    progress: bool,
+) -> dict[str, ReportCard]:
+    tasks = [
+        Marking((student, index), worked._replace(lessons=wanted), seconds)
+        for student, hand_in in enumerate(hand_ins)
+        for index, worked in enumerate(hand_in.notebooks)
+        if (wanted := [lesson for lesson in worked.lessons if lesson in lessons])
+    ]
+    found: dict[tuple[int, int], dict[str, ExerciseMark]] = {}
+    with progress_bar("Grading", len(tasks), 0, progress) as bar:
+
+        def keep(done: tuple[Marking, dict[str, ExerciseMark]]) -> None:
+            found[done[0].key] = done[1]
+            bar.update()
+
+        crew.run(mark_notebook, tasks, keep)
+    return {
+        each.student: ReportCard(each, lessons, [found[it] for it in sorted(found) if it[0] == at])
+        for at, each in enumerate(hand_ins)
+    }
+
+
+def _on_loose_files(hand_ins: list[HandIn]) -> list[str]:
+    """With ada_2.ipynb beside ada_3.ipynb, nothing says for sure that they are one student's."""
+    lessons = [_numbers_in(each) for each in hand_ins if each.notebooks]
+    note = (
+        "Everyone has one lesson, but not the same one. Each loose file counts as a student: "
+        "to join a student's notebooks, put them in a folder of their own."
+    )
+    return [note] if len(set(lessons)) > 1 and max(map(len, lessons)) == 1 else []

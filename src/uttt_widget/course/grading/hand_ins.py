@@ -1,0 +1,102 @@
+"""Which lessons are among the files that one student handed in. Nothing is run."""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from ...arena.entrants.cells import read_cells
+from ...arena.entrants.program import Program, every_program_in
+from ...arena.entrants.sites import Parts
+from ...arena.entrants.submissions import kind_of, read_submission
+from ...usercode.faults import Fault
+from .answers import checked_answers
+from .lessons import CourseLesson, code_after_set_up, course_lessons
+from .statements import statements_in
+
+
+class Worked(NamedTuple):
+    """A file that holds a lesson; or several, if the student has joined them."""
+
+    file: str
+    program: Program
+    lessons: list[CourseLesson]
+
+
+@dataclass
+class HandIn:
+    """One student's files."""
+
+    student: str
+    notebooks: list[Worked] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)  # on files that may be a lesson after all
+    other_formats: list[str] = field(default_factory=list)  # such as a notebook printed as PDF
+    notes: list[str] = field(default_factory=list)
+
+
+def read_hand_in(student: str, parts: Parts) -> HandIn:
+    """Return what there is to grade, and what could not be made out."""
+    hand_in = HandIn(student.encode(errors="replace").decode())
+    try:
+        submission = read_submission(parts)
+        programs = every_program_in(submission)
+    except Fault as fault:
+        return replace(hand_in, unread=[fault.reason if parts else "No file was handed in."])
+    hand_in.unread += submission.notes
+    for path, program in programs.items():
+        is_renamed = len(submission.files) == 1 and path.startswith("submission.")
+        file = next(iter(parts)) if is_renamed else path
+        if lessons := _lessons_in(program):
+            hand_in.notebooks.append(Worked(file, _light(program), lessons))
+        elif kind_of(path) == "ipynb" or len(programs) == 1:  # a .py file beside them is a helper
+            hand_in.unread.append(f"{file}: {_why_not(program)}")
+    if not hand_in.notebooks and not hand_in.unread:
+        hand_in.unread.append("None of the files has an exercise of the course.")
+    others = {path: it for path, it in submission.files.items() if path not in programs}
+    hand_in.other_formats += [path for path in others if _may_hold_work(path, others[path])]
+    _set_our_solutions_aside(hand_in)
+    return hand_in
+
+
+def _may_hold_work(path: str, content: bytes) -> bool:
+    is_a_notebook = b'"nbformat"' in content[:1000] + content[-1000:]  # under another ending
+    is_packed = kind_of(path) not in ("", "zip")
+    return is_a_notebook or is_packed or path.lower().endswith((".pdf", ".html", ".docx"))
+
+
+def _lessons_in(program: Program) -> list[CourseLesson]:
+    """A lesson is known by its calls of `check`; or, if they are all gone, by two of its names."""
+    statements = statements_in(program.cells)
+    checked = {answer.exercise for answer in checked_answers(statements)}
+    if checked:
+        return [lesson for lesson in course_lessons() if checked & lesson.exercises.keys()]
+    given = {source for lesson in course_lessons() for source in lesson.given}
+    names = {name for it in statements if it.source not in given for name in it.sets}
+    return [each for each in course_lessons() if len(names & {*each.exercises.values()}) > 1]
+
+
+def _why_not(program: Program) -> str:
+    try:
+        read_cells(program.main, program.files[program.main])
+    except Fault as fault:
+        return fault.reason
+    return "it has no exercise of the course."
+
+
+def _light(program: Program) -> Program:
+    """Its files are copied for every answer, and a notebook with its outputs can be large."""
+    may_run_another = any("ipynb" in cell.text for cell in program.cells if "run" in cell.text)
+    files = {
+        path: content if may_run_another or kind_of(path) != "ipynb" else b""
+        for path, content in program.files.items()
+    }
+    return replace(program, files=files, is_notebook=True)
+
+
+def _set_our_solutions_aside(hand_in: HandIn) -> None:
+    """A student may hand in the whole folder that they were given."""
+    for worked in list(hand_in.notebooks):
+        if code_after_set_up(worked.program.cells) == worked.lessons[0].solutions:
+            has_own = sum(worked.lessons[0] in each.lessons for each in hand_in.notebooks) > 1
+            ending = ", so it was left out." if has_own else "."
+            hand_in.notes.append(f"{worked.file} is the course's own solutions notebook{ending}")
+            if has_own:
+                hand_in.notebooks.remove(worked)

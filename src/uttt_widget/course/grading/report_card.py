@@ -1,0 +1,115 @@
+"""One student's marks: their row of the table, and their page."""
+
+from html import escape
+from typing import Any
+
+from ...arena.page import STYLE
+from ...plumbing.wording import counted
+from ...showable import ShownAsSheet
+from ...views.sheet_html import sheet_html, whole_page
+from ...views.sheets.parts import Sheet, Table
+from .hand_ins import HandIn
+from .lessons import CourseLesson
+from .marking import ExerciseMark, best_of
+
+UNSETTLED = "?"
+POINTS = {"right": 1, "wrong": 0, "unanswered": 0, "not handed in": ""}
+
+
+class ReportCard(ShownAsSheet):
+    """One student's page."""
+
+    def __init__(
+        self, hand_in: HandIn, lessons: list[CourseLesson], found: list[dict[str, ExerciseMark]]
+    ) -> None:
+        self._name, self._lessons = hand_in.student, lessons
+        self._notes = hand_in.unread + hand_in.notes + _on_the_files(hand_in, lessons)
+        self._marks: dict[str, ExerciseMark] = {}
+        has_doubts = hand_in.unread or hand_in.other_formats
+        absent = ExerciseMark("not found" if has_doubts else "not handed in", "")
+        for lesson in lessons:
+            for name in lesson.exercises:
+                versions = [marks[name] for marks in found if name in marks]
+                self._marks[name] = best_of(versions or [absent])
+
+    def to_html(self) -> str:
+        """Return the page as one file, which needs no network."""
+        summary = self._sheet()
+        parts = [sheet_html(summary._replace(tables=[self._overview()]))]
+        for lesson in self._lessons:
+            marks = {name: self._marks[name] for name in lesson.exercises}
+            if shown := [_explained(name, mark) for name, mark in marks.items() if mark.message]:
+                parts += [f"<h2>{escape(lesson.title)}</h2>", *shown]
+        return whole_page(
+            self._name, STYLE + "body > div + div { margin-top: 8px }", "".join(parts)
+        )
+
+    def __repr__(self) -> str:
+        return f"<Marks of {self._name}: {self._score_words(list(self._marks))}>"
+
+    def _row(self) -> dict[str, Any]:
+        points = {name: _points(mark) for name, mark in self._marks.items()}
+        return {
+            "name": self._name,
+            "score": list(points.values()).count(1),
+            "out_of": len(points),
+            "unsettled": list(points.values()).count(UNSETTLED),
+            "notes": " ".join(self._to_look_at()),
+        } | points
+
+    def _to_look_at(self) -> list[str]:
+        return self._notes + [
+            f"{name}{mark.where and f', in {mark.where}'}: {mark.remark or mark.message}"
+            for name, mark in self._marks.items()
+            if mark.remark or (_points(mark) == UNSETTLED and mark.message)
+        ]
+
+    def _score_words(self, exercises: list[str]) -> str:
+        points = [_points(self._marks[name]) for name in exercises]
+        unsettled = f", and {points.count(UNSETTLED)} unsettled" * (UNSETTLED in points)
+        return f"{points.count(1)} of {len(points)} right{unsettled}"
+
+    def _overview(self) -> Table:
+        rows = [[each.title, self._score_words(list(each.exercises))] for each in self._lessons]
+        return Table("", ["Lesson", "Exercises"], rows)
+
+    def _sheet(self) -> Sheet:
+        rows = [[name, mark.outcome, mark.message] for name, mark in self._marks.items()]
+        table = Table("Exercises", ["Exercise", "Mark", "Why"], rows)
+        sentence = f"{self._score_words(list(self._marks))}."
+        if count := self._row()["unsettled"]:
+            sentence += f" The teacher must decide on {counted(count, 'exercise')}."
+        return Sheet(self._name, sentence, tables=[table], notes=self._notes)
+
+
+def _on_the_files(hand_in: HandIn, lessons: list[CourseLesson]) -> list[str]:
+    files = {
+        lesson.number: [each.file for each in hand_in.notebooks if lesson in each.lessons]
+        for lesson in lessons
+    }
+    notes = [
+        f"Lesson {number} is in {' and '.join(names)}. The best answers count."
+        for number, names in files.items()
+        if len(names) > 1
+    ]
+    if missing := [str(number) for number in files if not files[number]]:
+        notes.append(f"No notebook was found for lesson {' or '.join(missing)}.")
+        if hand_in.other_formats:
+            notes.append(f"Not read: {', '.join(hand_in.other_formats)}.")
+    return notes
+
+
+def _points(mark: ExerciseMark) -> object:
+    return POINTS.get(mark.outcome, UNSETTLED)
+
+
+def _explained(name: str, mark: ExerciseMark) -> str:
+    source = f"In {mark.where}." if mark.where and mark.outcome != "right" else ""
+    if _points(mark) == UNSETTLED:
+        html = sheet_html(Sheet(name, f"Unsettled. {mark.message}", is_error=True))
+    elif mark.outcome == "unanswered":
+        html = sheet_html(Sheet(name, "Not answered: a ... is left in it, or in what it uses."))
+    else:
+        html = mark.html
+    note = " ".join(filter(None, [source, mark.remark]))
+    return f"<div>{html}{note and f'<small>{escape(note)}</small>'}</div>"
