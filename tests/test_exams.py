@@ -121,7 +121,7 @@ SORTABLE = ["Lovelace, Ada", "du Châtelet, Émilie"]
         ("Name\rLovelace, Ada\rdu Châtelet, Émilie", SORTABLE),
         (CANVAS, SORTABLE),
         (
-            "AI, autumn;;\n;;\nID;Surname;First name\n1;Lovelace;Ada\n2;du Châtelet;Émilie",
+            "Students;;\n;;\nID;Surname;First name\n1;Lovelace;Ada\n2;du Châtelet;Émilie",
             NAMES[:2],
         ),
         ("Name\tSurname\tMark\nAda\tLovelace\t9,5\nÉmilie\tdu Châtelet\t8,5", NAMES[:2]),
@@ -137,6 +137,7 @@ def test_a_class_list_is_read_as_it_was_saved(tmp_path, text, names, encoding):
     ("content", "words"),
     [
         (b"Ada,Lovelace,72\n", "which part of 'Ada, Lovelace, 72' is the name"),
+        (b"Students\nAda Lovelace,72\n", "which part of 'Ada Lovelace, 72' is the name"),
         (b"Name,Mark\nLovelace, Ada,72\n", "more cells than the heading"),
         (b'Name\n"Ada Lovelace\nAlan Turing\n', "quote left open"),
         (b"Name,Mark\nAda,72\n,64\n", "has no name"),

@@ -32,9 +32,9 @@ def read_class_list(file: FileName) -> list[str]:
     tables = [_rows(text, delimiter) for delimiter in DELIMITERS]
     tables.sort(key=lambda rows: -sum(len(row) > 1 for row in rows))  # the true one splits most
     for rows in tables:
-        for number, row in enumerate(rows):
-            if columns := _name_columns(row):
-                return _under_heading(rows[number + 1 :], row, columns, path.name)
+        if headings := list(filter(_name_columns, rows)):
+            heading = max(headings, key=lambda row: sum(map(bool, row)))  # and not a title
+            return _under_heading(rows[rows.index(heading) + 1 :], heading, path.name)
     return _without_heading(tables[0], path.name)
 
 
@@ -81,18 +81,18 @@ def _name_columns(row: list[str]) -> list[int]:
     return whole[:1] or first[:1] or last[:1]
 
 
-def _under_heading(rows: Rows, heading: list[str], columns: list[int], file: str) -> list[str]:
+def _under_heading(rows: Rows, heading: list[str], file: str) -> list[str]:
+    if len(heading) == 1:  # then "Lovelace, Ada" is one name, with or without quotes
+        rows = [[name] for name in _without_heading(rows, file)]
+    columns = _name_columns(heading)
     names: list[str] = []
     for row in rows:
-        if len(heading) == 1:  # then "Lovelace, Ada" is one name, with or without quotes
-            name = ", ".join(filter(None, row))
-        elif any(row[len(heading) :]):
+        if any(row[len(heading) :]):
             raise ValueError(
                 f"In {file}, the row {', '.join(row)!r} has more cells than the heading. "
                 "Put quotes around a name that holds a comma"
             )
-        else:
-            name = " ".join(row[at] for at in columns if at < len(row)).strip()
+        name = " ".join(row[at] for at in columns if at < len(row)).strip()
         if not name and names:  # above the first student, Canvas has a row of settings
             raise ValueError(f"In {file}, the row {', '.join(filter(None, row))!r} has no name")
         if name and row != heading and name.casefold() not in _NOT_STUDENTS:
