@@ -110,6 +110,7 @@ def test_a_wrong_answer_or_a_gap_gets_0(tmp_path, cells):
         (["import nothing", USES.format("nothing.back(move)") + CHECK], "ModuleNotFoundError"),
         (["N = 0\nwhile True:\n    N = -1", USES.format("move[:0:N]")], "still running after 1 s"),
         (["def target_of(move):\n    while True:\n        move = move", CHECK], "time was up"),
+        (["N = 0", *["N = N + 1"] * 1600, USES.format("move[:0:N]")], "could not be followed"),
         ([RIGHT.replace("target_of", "targetOf")], "Nothing in mine.ipynb is checked as target_of"),
     ],
 )

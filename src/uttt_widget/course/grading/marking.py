@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
+from ...arena.entrants.cells import UNPARSABLE
 from ...arena.entrants.entrant import Entrant
 from ...arena.entrants.loader import Stuck
 from ...arena.hosts import Host
@@ -17,7 +18,7 @@ from ...views.sheet_html import sheet_html
 from ..marker import check
 from .answers import ANSWER, Answer, checked_answers, defined_answers
 from .hand_ins import Worked
-from .lessons import CourseLesson, course_lessons
+from .lessons import CourseLesson
 from .needs import Needs
 from .statements import CellStatement, statements_in
 
@@ -73,6 +74,11 @@ def verdict_on(exercise: str, known: dict[str, Any]) -> list[str]:
     return [verdict.status, verdict.message, sheet_html(sheet_of(verdict))]
 
 
+def _reworded(warning: str) -> str:
+    """The loader says what it skipped, which a student who handed it in would not follow."""
+    return re.sub(r"^Skipped cell \d+: ", "", warning).replace("Skipped", "Could not run", 1)
+
+
 class NotebookMarker:
     """Keeps one host for a notebook, and starts another if an answer hangs or crashes it."""
 
@@ -84,8 +90,14 @@ class NotebookMarker:
 
     def mark(self, lesson: CourseLesson, exercise: str) -> ExerciseMark:
         """Try each version of the answer, until one is right."""
+        try:
+            versions = list(self._versions(exercise, lesson.exercises[exercise]))
+        except UNPARSABLE as error:  # such as a chain of a thousand statements
+            return ExerciseMark(
+                "unsettled", f"Its code could not be followed: {type(error).__name__}."
+            )
         marks = []
-        for answer, needs in self._versions(exercise, lesson.exercises[exercise]):
+        for answer, needs in versions:
             mark = self._try(answer, needs.in_order())
             if mark.outcome in ("wrong", "unsettled") and needs.widen():
                 mark = self._try(answer, needs.in_order())
@@ -102,7 +114,7 @@ class NotebookMarker:
         defined = defined_answers(self._statements, exercise, name)
         answers = checked + defined[::-1] * (has_its_own_name or not checked)
         seen = set()
-        for answer in [each for each in answers if not self._is_given(each)] or answers:
+        for answer in (each for each in answers if not self._is_given(each)):
             needs = Needs(self._statements, answer.as_statement(), answer.place)
             if (code := tuple(each.source for each in needs.in_order())) not in seen:
                 seen.add(code)
@@ -111,7 +123,8 @@ class NotebookMarker:
     def _is_given(self, answer: Answer) -> bool:
         """A lesson may go on to define its own function of the exercise's name."""
         setters = [it for it in self._statements[: answer.place] if answer.expression in it.sets]
-        return any(it.source in each.given for it in setters[-1:] for each in course_lessons())
+        lessons = self._task.worked.lessons
+        return any(it.source in each.given for it in setters[-1:] for each in lessons)
 
     def _try(self, answer: Answer, statements: list[CellStatement]) -> ExerciseMark:
         mark = self._run(answer.exercise, statements)
@@ -143,7 +156,7 @@ class NotebookMarker:
             )
         outcome, message, html = found
         if outcome != "right" and warnings:
-            return ExerciseMark("unsettled", warnings[0])
+            return ExerciseMark("unsettled", _reworded(warnings[0]))
         if outcome == "unsettled":
             return ExerciseMark(
                 "unsettled", "It needs something that only Colab or IPython can run."

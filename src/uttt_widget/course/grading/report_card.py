@@ -4,7 +4,6 @@ from html import escape
 from typing import Any
 
 from ...arena.page import STYLE
-from ...plumbing.wording import counted
 from ...showable import ShownAsSheet
 from ...views.sheet_html import sheet_html, whole_page
 from ...views.sheets.parts import Sheet, Table
@@ -12,6 +11,7 @@ from .hand_ins import HandIn
 from .lessons import CourseLesson
 from .marking import ExerciseMark, best_of
 
+CLOSER = "body > div + div { margin-top: 8px } small { overflow-wrap: anywhere }"
 UNSETTLED = "?"
 POINTS = {"right": 1, "wrong": 0, "unanswered": 0, "not handed in": ""}
 
@@ -40,9 +40,7 @@ class ReportCard(ShownAsSheet):
             marks = {name: self._marks[name] for name in lesson.exercises}
             if shown := [_explained(name, mark) for name, mark in marks.items() if mark.message]:
                 parts += [f"<h2>{escape(lesson.title)}</h2>", *shown]
-        return whole_page(
-            self._name, STYLE + "body > div + div { margin-top: 8px }", "".join(parts)
-        )
+        return whole_page(self._name, STYLE + CLOSER, "".join(parts))
 
     def __repr__(self) -> str:
         return f"<Marks of {self._name}: {self._score_words(list(self._marks))}>"
@@ -66,19 +64,20 @@ class ReportCard(ShownAsSheet):
 
     def _score_words(self, exercises: list[str]) -> str:
         points = [_points(self._marks[name]) for name in exercises]
-        unsettled = f", and {points.count(UNSETTLED)} unsettled" * (UNSETTLED in points)
-        return f"{points.count(1)} of {len(points)} right{unsettled}"
+        unsettled = f", {points.count(UNSETTLED)} unsettled" * (UNSETTLED in points)
+        return f"{points.count(1)} of {len(points)}{unsettled}"
 
     def _overview(self) -> Table:
-        rows = [[each.title, self._score_words(list(each.exercises))] for each in self._lessons]
-        return Table("", ["Lesson", "Exercises"], rows)
+        rows = [[self._score_words(list(each.exercises)), each.title] for each in self._lessons]
+        return Table("", ["Right", "Lesson"], rows)
 
     def _sheet(self) -> Sheet:
         rows = [[name, mark.outcome, mark.message] for name, mark in self._marks.items()]
         table = Table("Exercises", ["Exercise", "Mark", "Why"], rows)
-        sentence = f"{self._score_words(list(self._marks))}."
-        if count := self._row()["unsettled"]:
-            sentence += f" The teacher must decide on {counted(count, 'exercise')}."
+        row = self._row()
+        sentence = f"{row['score']} of {row['out_of']} right."
+        if row["unsettled"]:
+            sentence += f" {row['unsettled']} more could not be judged, so the teacher must decide."
         return Sheet(self._name, sentence, tables=[table], notes=self._notes)
 
 

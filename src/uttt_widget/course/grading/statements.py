@@ -25,17 +25,13 @@ class CellStatement:
 
     code: Cell  # its cell, in which only this statement is left to run
     node: ast.stmt | None
+    source: str  # less comments and layout
     sets: set[str] = field(default_factory=set)
     needs_now: set[str] = field(default_factory=set)
     needs_later: set[str] = field(default_factory=set)  # when one of its functions is called
     sets_later: set[str] = field(default_factory=set)  # through `global`
     stores_in: set[str] = field(default_factory=set)  # as in table[key] = value
     calls_on: set[str] = field(default_factory=set)  # as in table.update(more)
-
-    @property
-    def source(self) -> str:
-        """Its code, less comments and layout."""
-        return ast.unparse(self.node) if self.node else self.code.text
 
     def replaces(self, name: str) -> bool:
         """Return whether what was done to a name before this statement no longer matters."""
@@ -52,14 +48,18 @@ def statements_in(cells: list[Cell]) -> list[CellStatement]:
                 statement_of(cell, *each) for node in nodes for each in _parts(cell, node)
             ]
         except UNPARSABLE:
-            statements.append(CellStatement(cell, None, sets=_seemingly_set_by(cell.text)))
+            statements.append(
+                CellStatement(cell, None, cell.text, sets=_seemingly_set_by(cell.text))
+            )
     return statements
 
 
 def statement_of(cell: Cell, line: int, python: str) -> CellStatement:
     """Return a statement that runs as if it stood at this line of a cell."""
     (node,) = parse(python)
-    statement = CellStatement(cell._replace(python="\n" * (line - 1) + python), node)
+    statement = CellStatement(
+        cell._replace(python="\n" * (line - 1) + python), node, ast.unparse(node)
+    )
     _read_names(statement, _compiled(node))
     for part in outside_functions(node):
         match part:
