@@ -101,7 +101,8 @@ def verdict_on(name, answer):
 def test_a_typical_slip_gets_a_counter_example(name, old, new, words):
     verdict = verdict_with(name, old, new)
     assert verdict.status == "wrong" and not verdict and words in verdict.message
-    assert ("<svg" in verdict._repr_html_()) == (name not in ("ucb", "times_as_many"))
+    is_only_arithmetic = name in ("ucb", "times_as_many", "nudge", "puct")
+    assert ("<svg" in verdict._repr_html_()) != is_only_arithmetic
 
 
 @pytest.mark.parametrize(

@@ -130,7 +130,8 @@ def _given(arguments: Arguments) -> str:
             return "this tree"
         return "this position" if isinstance(argument, Position) else _shown(argument)
 
-    return "Given " + " and ".join(map(words, arguments))
+    *others, last = [words(argument) for argument in arguments] or ["nothing"]
+    return f"Given {', '.join(others)} and {last}" if others else f"Given {last}"
 
 
 def _shown(value: object, digits: int = 4) -> str:

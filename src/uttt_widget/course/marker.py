@@ -12,13 +12,33 @@ from typing import Any
 from ..usercode.origin import is_library
 from ..usercode.reach import reach
 from .attempts import Wrong
-from .exercises import agents, alpha_beta, folklore, game_trees, monte_carlo, play, recursion
+from .exercises import (
+    agents,
+    alpha_beta,
+    folklore,
+    game_trees,
+    learning,
+    monte_carlo,
+    other_games,
+    play,
+    recursion,
+)
 from .verdict import Verdict
 
 # Each takes an answer. It returns a sentence or a Verdict, or raises Wrong.
 EXERCISES: dict[str, Callable[[Any], str | Verdict]] = {
     exercise.__name__: exercise
-    for notebook in (play, recursion, game_trees, alpha_beta, monte_carlo, agents, folklore)
+    for notebook in (
+        play,
+        recursion,
+        game_trees,
+        alpha_beta,
+        monte_carlo,
+        agents,
+        folklore,
+        other_games,
+        learning,
+    )
     for exercise in notebook.EXERCISES
 }
 

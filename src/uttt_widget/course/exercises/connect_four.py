@@ -1,0 +1,200 @@
+"""Notebook 9: Connect Four on plain lists. Here a board is a text of 42 cells, from the top."""
+
+import random
+import reprlib
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+from numbers import Real
+from typing import Any
+
+from ...core.vocabulary import OPPONENT, PLAYERS, SIGN, Player
+from ...plumbing.wording import counted
+from ...views.sheets.parts import Figure, Look
+from ..attempts import Function, Wrong, attempt
+
+Cells = tuple[int, ...]
+
+ROWS, COLUMNS, EMPTY = 6, 7, "."
+SIZE = ROWS * COLUMNS
+STEPS = {(0, 1): "across", (1, 0): "down", (1, 1): "down to the right", (1, -1): "down to the left"}
+GAMES = 40
+MOST_OPEN_COLUMNS = 3  # so that checking is quick
+DEEPEST = 3
+
+
+def _runs() -> Iterator[tuple[Cells, str, bool]]:
+    """Yield every four cells in a row, their direction, and whether they wrap round an edge."""
+    for row, column, (down, across) in product(range(ROWS), range(COLUMNS), STEPS):
+        places = [(row + down * step, column + across * step) for step in range(4)]
+        cells = tuple(r % ROWS * COLUMNS + c % COLUMNS for r, c in places)
+        wraps = not all(r < ROWS and 0 <= c < COLUMNS for r, c in places)
+        yield cells, STEPS[down, across], wraps
+        in_one_list = tuple(r * COLUMNS + c for r, c in places)  # where a row runs on into the next
+        if in_one_list != cells and max(in_one_list) < SIZE:
+            yield in_one_list, STEPS[down, across], True
+
+
+FOURS = [cells for cells, _, wraps in _runs() if not wraps]
+
+
+def has_four(function: Function) -> str:
+    """Whether a player has four in a row. Any true or false value will do."""
+    for board, mark, cells, why in _boards_with_and_without():
+        figures = _drawn(board, cells)
+        got = attempt(function, (_rows(board), mark), f"Asked about {mark} here", figures)
+        if bool(got) != bool(_fours(board, mark)):
+            words = f"Asked about {mark} on this board, it returns {reprlib.repr(got)}, but {why}"
+            raise Wrong(words, (_rows(board),), figures)
+    return f"It finds each of the {len(FOURS)} lines, and nothing that only looks like one."
+
+
+@cache
+def _boards_with_and_without() -> list[tuple[str, Player, Cells, str]]:
+    dice = random.Random(4)
+    examples: list[tuple[str, Player, Cells, str]] = [(EMPTY * SIZE, "X", (), "it is empty.")]
+    for cells, direction, wraps in _runs():
+        mark, other = dice.sample(PLAYERS, 2)
+        if wraps:
+            why = (
+                "the framed cells are no line. An index below 0, or past a row's end, wraps round."
+            )
+        else:
+            why = f"the framed four go {direction}. Do you try that direction, right to the edges?"
+        boards = (_propped_up(cells, mark, dice) for _ in range(200))
+        wanted = [] if wraps else [cells]
+        board = next((b for b in boards if _fours(b, mark) == wanted and not _fours(b, other)), "")
+        if board:  # some runs that wrap round cannot be made without a real line
+            examples.append((board, mark, cells, why))
+        if board and not wraps:
+            examples.append((board, other, cells, f"the only four is {mark}'s."))
+            gap = dice.choice(cells)
+            broken, rest = _with(board, gap, other), tuple(each for each in cells if each != gap)
+            if not _fours(broken, other):
+                examples.append((broken, mark, rest, f"{mark} has only three of those four."))
+    return sorted(examples, key=lambda example: -example[0].count(EMPTY))
+
+
+def _propped_up(cells: Cells, mark: Player, dice: random.Random) -> str:
+    """Return a board with `mark` in these cells, and random discs under them."""
+    under = {below for cell in cells for below in range(cell, SIZE, COLUMNS)}
+    return "".join(
+        mark if cell in cells else dice.choice(PLAYERS) if cell in under else EMPTY
+        for cell in range(SIZE)
+    )
+
+
+def connect_four(function: Function) -> str:
+    """The minimax value for X, `depth` moves ahead. The board must be left as it was."""
+    for board, mark, depth in _searches():
+        _check_search(function, board, mark, depth)
+    return f"It agrees on all {len(_searches())} examples, and leaves each board as it was."
+
+
+def _check_search(function: Function, board: str, mark: Player, depth: int) -> None:
+    rows, given = _rows(board), f"With {mark} to play here and depth {depth}"
+    got = attempt(function, (rows, mark, depth), given, _drawn(board))
+    if rows != _rows(board):
+        advice = "Take each disc back, or copy every row: board.copy() shares the rows."
+        figures = _drawn(board) + _as_left(rows, board)
+        raise Wrong(f"{given}, it leaves the board changed. {advice}", (_rows(board),), figures)
+    wanted = _value(board, mark, depth)
+    if isinstance(got, Real) and got == wanted:
+        return
+    if depth and not _winner(board):  # if a smaller search is wrong too, show that one
+        for _, after in _drops(board, mark):
+            _check_search(function, after, OPPONENT[mark], depth - 1)
+    words = f"{given}, it returns {reprlib.repr(got)}, but the answer is {wanted}."
+    four = next(iter(_fours(board, "X") + _fours(board, "O")), ())
+    raise Wrong(f"{words} {_hint(board, mark, depth, got)}", (rows,), _drawn(board, four))
+
+
+def _hint(board: str, mark: Player, depth: int, got: Any) -> str:
+    if got is None:
+        return "Is a return missing?"
+    if not isinstance(got, Real):
+        return "Return the value alone, as a number."
+    if winner := _winner(board):
+        return f"{winner} has four already. Look for that first, and give the value for X."
+    if EMPTY not in board:
+        return "The board is full, so the game is drawn."
+    if depth == 0:
+        return "Nobody has four, and no depth is left."
+    values = ", ".join(
+        f"column {cell % COLUMNS} is worth {_value(after, OPPONENT[mark], depth - 1)}"
+        for cell, after in _drops(board, mark)
+    )
+    return (
+        f"With {OPPONENT[mark]} to play next and {counted(depth - 1, 'move')} left, {values}. "
+        f"{mark} takes the {'largest' if mark == 'X' else 'smallest'}."
+    )
+
+
+@cache
+def _searches() -> list[tuple[str, Player, int]]:
+    """Return one search of each kind: by the player, the depth, and the value at every depth."""
+    dice = random.Random(4)
+    kinds: dict[object, tuple[str, Player, int]] = {}
+    for board, mark in (each for _ in range(GAMES) for each in _long_game(dice)):
+        if (columns := board[:COLUMNS].count(EMPTY)) <= MOST_OPEN_COLUMNS:
+            values = tuple(_value(board, mark, depth) for depth in range(DEEPEST + 1))
+            for depth in range(DEEPEST + 1):
+                kinds.setdefault((mark, depth, values, min(columns, 2)), (board, mark, depth))
+    return sorted(kinds.values(), key=lambda each: (not _winner(each[0]), each[2]))
+
+
+def _long_game(dice: random.Random) -> Iterator[tuple[str, Player]]:
+    """Nobody takes a win unless they must, so the last boards are full of threats."""
+    board = EMPTY * SIZE
+    mark: Player = "X"
+    while EMPTY in board and not _winner(board):
+        boards = [after for _, after in _drops(board, mark)]
+        dice.shuffle(boards)
+        board, mark = next((b for b in boards if not _winner(b)), boards[0]), OPPONENT[mark]
+        yield board, mark
+
+
+def _value(board: str, mark: Player, depth: int) -> int:
+    if _winner(board) or depth == 0 or EMPTY not in board:
+        return SIGN[_winner(board)]
+    values = [_value(after, OPPONENT[mark], depth - 1) for _, after in _drops(board, mark)]
+    return max(values) if mark == "X" else min(values)
+
+
+def _drops(board: str, mark: Player) -> Iterator[tuple[int, str]]:
+    for column in range(COLUMNS):
+        if (row := board[column::COLUMNS].rfind(EMPTY)) >= 0:
+            yield row * COLUMNS + column, _with(board, row * COLUMNS + column, mark)
+
+
+@cache
+def _winner(board: str) -> Player | None:
+    return next((mark for mark in PLAYERS if _fours(board, mark)), None)
+
+
+def _fours(board: str, mark: Player) -> list[Cells]:
+    return [
+        (a, b, c, d) for a, b, c, d in FOURS if mark == board[a] == board[b] == board[c] == board[d]
+    ]
+
+
+def _with(board: str, cell: int, mark: Player) -> str:
+    return board[:cell] + mark + board[cell + 1 :]
+
+
+def _rows(board: str) -> list[list[str]]:
+    return [list(board[start : start + COLUMNS]) for start in range(0, SIZE, COLUMNS)]
+
+
+def _as_left(rows: list[Any], board: str) -> list[Figure]:
+    """Return the board as a search left it, if that is still six rows of seven."""
+    if [isinstance(row, list) and len(row) for row in rows] != [COLUMNS] * ROWS:
+        return []
+    left = "".join(str(cell)[:1] or " " for row in rows for cell in row)
+    changed = tuple(cell for cell in range(SIZE) if left[cell] != board[cell])
+    return _drawn(left, changed, "Afterwards")
+
+
+def _drawn(board: str, framed: Cells = (), heading: str = "The board") -> list[Figure]:
+    text = "\t".join(board).replace(EMPTY, "")
+    return [Figure(heading, Look("board", text, spots=framed, columns=COLUMNS))]

@@ -1,0 +1,211 @@
+"""Notebook 9: Nim. The class that is checked may be written in any style."""
+
+import reprlib
+from collections.abc import Callable, Iterable
+from functools import reduce
+from itertools import product
+from numbers import Real
+from operator import xor
+from typing import Any, NamedTuple
+
+from ...core.vocabulary import OPPONENT, SIGN, Player
+from ...plumbing.wording import counted
+from ...search.options import check_state
+from ...views.sheets.parts import Figure, Look
+from ..attempts import Function, Wrong, attempt
+
+Heaps = tuple[int, ...]
+Take = tuple[int, int]  # which heap, and how many stones
+
+STARTS: tuple[Heaps, ...] = ((1,), (2,), (1, 1), (0, 2), (2, 2), (1, 2, 3), (1, 0, 2, 1))
+PUZZLE: Heaps = (1, 3, 4)
+TOO_LARGE_TO_SEARCH: tuple[Heaps, ...] = (
+    *((25, 43, 50), (25, 43, 51), (100, 200, 300), (100, 200, 172)),
+    *((1000, 2000, 3000, 4000), (1000, 2000, 3000, 3968)),
+)
+LONGEST_DRAWN = 12  # stones in a heap
+
+
+class Visit(NamedTuple):
+    """A state that the student's class made, and what it should be."""
+
+    state: Any
+    code: str  # that makes it
+    heaps: Heaps
+    turn: Player
+
+    def ask(self, question: Callable[[Any], Any], subject: str) -> Any:
+        """Return what `question` finds in the state. `subject` is that question as code."""
+        return attempt(
+            lambda heaps: question(self.state),
+            (self.heaps,),
+            self.code + subject,
+            _drawn(self.heaps),
+        )
+
+    def wrong(self, words: str) -> Wrong:
+        """Return the verdict whose sentence starts with this state."""
+        return Wrong(self.code + words, (self.heaps,), _drawn(self.heaps))
+
+
+def Nim(kind: Any) -> str:  # an exercise has the name of its answer
+    """A `search.State` for Nim, in which whoever takes the last stone wins."""
+    if not callable(kind):
+        raise Wrong(f"The answer is the class, not {reprlib.repr(kind)}. Leave off the ().")
+    visits: dict[tuple[Heaps, Player], Visit] = {}
+    for heaps in STARTS:
+        code = f"Nim({heaps})"
+        waiting = [Visit(attempt(kind, (heaps,), code, _drawn(heaps)), code, heaps, "X")]
+        for visit in waiting:  # the list grows as it is read, so short lines come first
+            _check_members(visit)
+            if visits.setdefault((visit.heaps, visit.turn), visit) is visit:
+                waiting += [_after(visit, move) for move in _moves(visit.heaps)]
+    for visit in visits.values():  # last, since a slip in the turn would show here too
+        if not any(visit.heaps):
+            _check_value(visit)
+    return f"It follows the rules in all {len(visits)} states that were tried."
+
+
+def _check_members(visit: Visit) -> None:
+    if problem := visit.ask(_problem_with, ""):
+        advice = " Each must be there from the start, even value." * (" has no " in problem)
+        raise visit.wrong(f": {problem}.{advice}")
+    if (heaps := visit.ask(_heaps_of, ".heaps")) != visit.heaps:
+        advice = "A move (heap, count) takes count stones from that heap, and leaves the others."
+        raise visit.wrong(f".heaps is {reprlib.repr(heaps)}, and not {visit.heaps}. {advice}")
+    is_over = visit.ask(lambda state: bool(state.is_over), ".is_over")
+    if is_over == any(visit.heaps):
+        raise visit.wrong(f".is_over is {is_over}. The game is over when every heap is empty.")
+    if is_over:
+        return
+    if (turn := visit.ask(lambda state: state.turn, ".turn")) != visit.turn:
+        advice = 'X starts, and after(move) must switch the turn between "X" and "O".'
+        raise visit.wrong(f".turn is {turn!r}, but it is {visit.turn}'s turn. {advice}")
+    _check_moves(visit)
+
+
+def _problem_with(state: Any) -> str:
+    try:
+        check_state(state, "A search")
+    except (TypeError, ValueError) as error:
+        return str(error).removesuffix(".")
+    return ""
+
+
+def _heaps_of(state: Any) -> Heaps:
+    return tuple(map(int, state.heaps))
+
+
+def _check_moves(visit: Visit) -> None:
+    listed, again = (visit.ask(lambda it: list(it.legal_moves), ".legal_moves") for _ in range(2))
+    wanted = _moves(visit.heaps)
+    for move in listed:
+        if not isinstance(move, tuple) or len(move) != 2:
+            advice = "A move is a tuple: (heap, count)."
+            raise visit.wrong(f".legal_moves holds {reprlib.repr(move)}. {advice}")
+        if move not in wanted:
+            advice = (
+                "A move is (heap, count): heaps count from 0, and it takes from 1 stone to all."
+            )
+            raise visit.wrong(f".legal_moves holds {move}, which is not allowed. {advice}")
+        if listed.count(move) > 1:
+            raise visit.wrong(f".legal_moves holds {move} more than once.")
+    for heap, count in wanted:
+        if (heap, count) not in listed:
+            takes_all = count == visit.heaps[heap]
+            advice = " A move may take a whole heap, and range stops before its end." * takes_all
+            raise visit.wrong(f".legal_moves lacks {heap, count}.{advice}")
+    if len(again) != len(listed):
+        raise visit.wrong(".legal_moves changes when it is read. Is it a generator? Keep a list.")
+
+
+def _after(visit: Visit, move: Take) -> Visit:
+    def play(state: Any) -> Any:  # with the move as the class itself writes it
+        return state.after(next(each for each in state.legal_moves if each == move))
+
+    call = f".after({move})"
+    state = visit.ask(play, call)
+    if visit.ask(lambda it: (_heaps_of(it), it.turn), "") != (visit.heaps, visit.turn):
+        advice = "A search comes back to it to try other moves, so change a copy of the heaps."
+        raise visit.wrong(f"{call} changes the state that it is called on. {advice}")
+    if state is None or isinstance(state, list) or type(state) is tuple:
+        raise visit.wrong(f"{call} returns {reprlib.repr(state)}. It must return a new Nim.")
+    return Visit(state, visit.code + call, _taken(visit.heaps, move), OPPONENT[visit.turn])
+
+
+def _check_value(visit: Visit) -> None:
+    value, winner = visit.ask(lambda state: state.value, ".value"), OPPONENT[visit.turn]
+    if not isinstance(value, Real) or value != SIGN[winner]:
+        raise visit.wrong(
+            f".value is {reprlib.repr(value)}, and not {SIGN[winner]}. {winner} took the last "
+            f"stone and has won, although it would now be {visit.turn}'s turn. Values are for X."
+        )
+
+
+def nim_move(move: Any) -> str:
+    """The one move that wins from PUZZLE."""
+    legal = _moves(PUZZLE)
+    if not isinstance(move, tuple | list) or tuple(move) not in legal:
+        words = f"{reprlib.repr(move)} is not a move here. Write (heap, count), as in (1, 2)."
+        raise Wrong(f"{words} Heaps count from 0.", (PUZZLE,), _drawn(PUZZLE))
+    left = _taken(PUZZLE, legal[legal.index(tuple(move))])
+    if not _is_lost(left):
+        reply = _winning_move(left)
+        words = f"That leaves {left}, and O wins by {reply}, which leaves {_taken(left, reply)}."
+        figures = _drawn(left, "After your move") + _drawn(_taken(left, reply), "After O's")
+        raise Wrong(f"{words} X wants the node whose value is 1.", (left,), figures)
+    return f"It leaves {left}, and whatever O takes from that, X wins."
+
+
+def is_lost(function: Function) -> str:
+    """Whether the player to move loses with best play."""
+    small = [heaps for count in (1, 2, 3) for heaps in product(range(8), repeat=count)]
+    examples = [*sorted(small, key=sum), *product((1, 2, 4, 7), repeat=4), *TOO_LARGE_TO_SEARCH]
+    for heaps in examples:
+        note = ", which is too large to search" * (heaps in TOO_LARGE_TO_SEARCH)
+        got = attempt(function, (heaps,), f"Given {heaps}{note}", _drawn(heaps))
+        if not isinstance(got, int) or got not in (False, True):
+            words = f"Given {heaps}, it returns {reprlib.repr(got)}, and not True or False."
+            raise Wrong(words, (heaps,), _drawn(heaps))
+        if got != _is_lost(heaps):
+            words = f"Given {heaps}, it returns {got}, but {_outlook(heaps)}"
+            raise Wrong(words, (heaps,), _drawn(heaps) + _in_binary(heaps))
+    return f"It agrees on all {len(examples)} examples, and some are far too large to search."
+
+
+def _outlook(heaps: Heaps) -> str:
+    if not any(heaps):
+        return "the other player has taken the last stone, so the player to move has lost."
+    advice = "Count the ones in each column."
+    if _is_lost(heaps):
+        return f"the player to move loses, whatever they take. {advice}"
+    move = _winning_move(heaps)
+    return f"the player to move wins by {move}, which leaves {_taken(heaps, move)}. {advice}"
+
+
+def _moves(heaps: Heaps) -> list[Take]:
+    return [(heap, count) for heap, size in enumerate(heaps) for count in range(1, size + 1)]
+
+
+def _taken(heaps: Heaps, move: Take) -> Heaps:
+    return tuple(size - move[1] * (heap == move[0]) for heap, size in enumerate(heaps))
+
+
+def _is_lost(heaps: Iterable[int]) -> bool:
+    return reduce(xor, heaps) == 0
+
+
+def _winning_move(heaps: Heaps) -> Take:
+    return next(move for move in _moves(heaps) if _is_lost(_taken(heaps, move)))
+
+
+def _drawn(heaps: Heaps, heading: str = "The heaps") -> list[Figure]:
+    rows = ["|" * size if 0 < size <= LONGEST_DRAWN else counted(size, "stone") for size in heaps]
+    text = "\n".join(f"heap {heap}: {row}" for heap, row in enumerate(rows))
+    return [Figure(heading, Look("text", text))]
+
+
+def _in_binary(heaps: Heaps) -> list[Figure]:
+    digits, width = max(3, max(heaps).bit_length()), len(str(max(heaps)))
+    text = "\n".join(f"{size:{width}} = {size:0{digits}b}" for size in heaps)
+    return [Figure("In binary", Look("text", text))]
