@@ -43,8 +43,8 @@ class Settings:
 
     @property
     def move_limit(self) -> float:
-        """When a move is late. An agent that watches the clock always stops a little after it."""
-        return self.move_seconds * 1.1 + 0.05
+        """When a move is late."""
+        return late_after(self.move_seconds)
 
     def start(self) -> Position:
         """Return the empty board."""
@@ -58,6 +58,11 @@ class Settings:
             following = position.after(dice.choice(position.legal_moves))
             position = position if following.is_over else following
         return position
+
+
+def late_after(seconds: float) -> float:
+    """Return when a move is late. An agent that watches the clock always stops a little after."""
+    return seconds * 1.1 + 0.05
 
 
 def usual_opening_moves(level: int) -> int:

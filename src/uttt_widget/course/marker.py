@@ -15,6 +15,7 @@ from .attempts import Wrong
 from .exercises import (
     agents,
     alpha_beta,
+    clock,
     folklore,
     game_trees,
     learning,
@@ -36,6 +37,7 @@ EXERCISES: dict[str, Callable[[Any], str | Verdict]] = {
         monte_carlo,
         agents,
         folklore,
+        clock,
         other_games,
         learning,
     )

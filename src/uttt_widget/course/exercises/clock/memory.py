@@ -1,0 +1,267 @@
+"""What one search can hand on to the next: its best moves, and a table of what it proved."""
+
+import reprlib
+from contextlib import suppress
+from functools import cache
+from itertools import product
+from math import inf
+from numbers import Real
+from typing import Any
+
+from ....core.notation import moves_text, path_text
+from ....core.position import Position
+from ....core.vocabulary import Path
+from ....plumbing.wording import number_text
+from ....search import Tree
+from ....views.sheets.looks import position_figure
+from ....views.sheets.presenters.tree import textbook_nodes
+from ...attempts import Function, Wrong, attempt
+from ...verdict import Verdict
+from .job import (
+    Job,
+    as_move,
+    best_moves,
+    lines_of,
+    middle_games,
+    move_words,
+    small_positions,
+    value_at,
+)
+
+Window = tuple[float, float]
+
+WHOLE = (-inf, inf)
+NEARLY = 1e-9
+WITH_TWINS = [[[4, 1], [5, 9]], [[6, 2], [7, 3]], [[8, 0], [5, 9]]]
+LOOP = "Is each move tried, with depth, alpha and beta passed on as they came?"
+
+
+def ordered(function: Function) -> str:
+    """A search that first tries, in each position, the move that was best there last time."""
+    _try_passes(function, LOOP)
+    _try_the_clock(function)
+    _try_the_order(function)
+    return "Its values are right, and in each position it starts with the last search's best move."
+
+
+def bad_entry(answer: Any) -> str | Verdict:
+    """The node of WITH_TWINS at which a bound goes into the table, to be taken for a value."""
+    name = answer.strip().upper() if isinstance(answer, str) else None
+    if name == "F":
+        return "F was cut after its 5, so it is worth at least 5. In fact it is worth 9."
+    if name == "J":
+        words = "J is where the 5 comes out of the table. Which earlier node is the same position?"
+    elif name == "H":
+        words = "H is cut, and its 7 is only a bound. But no later node looks that up."
+    elif name in list("ABCDEGI"):
+        words = (
+            f"No later node looks up {name}. Find the node that is looked up, and then its twin."
+        )
+    else:
+        words = 'Name a node by its letter, as in "B".'
+    tree = Tree(WITH_TWINS)
+    return Verdict("wrong", words, tree, _nodes=textbook_nodes(tree, {}))
+
+
+def tabled(function: Function) -> str:
+    """That search with a table, which tells bounds from values and one depth from another."""
+    _try_that_it_remembers(function)
+    _try_two_windows(function)
+    _try_twins(function)
+    _try_passes(function, "An entry answers only for the depth that it was searched to.")
+    _try_the_clock(function)
+    _try_the_order(function)
+    return "It looks up what it has proved, and never takes a bound for a value."
+
+
+def _search(
+    function: Function, position: Position, depth: int, job: Job, window: Window = WHOLE
+) -> tuple[float, Any]:
+    arguments = (position, depth, job, *(() if window == WHOLE else window))
+    occasion = f"Given this position and depth {depth}"
+    match attempt(function, arguments, occasion, None):
+        case (Real() as value, move):
+            return float(value), move
+        case got:
+            words = f"it returns {reprlib.repr(got)}. Return a value and a move, in that order."
+            raise Wrong(f"{occasion}, {words}", (position,))
+
+
+def _try_passes(function: Function, advice: str) -> None:
+    """Search ever deeper with one job, as `deepen` does."""
+    for position in (*small_positions()[::2], *middle_games()[:2]):
+        job = Job()
+        for depth in range(1, 4 if position.level else 6):
+            value, move = _search(function, position, depth, job)
+            wanted, moves = value_at(position, depth), best_moves(position, depth)
+            occasion = f"At depth {depth}" + ", after shallower searches with one job" * (depth > 1)
+            if not abs(value - wanted) < NEARLY:
+                is_stale = depth > 1 and value == value_at(position, depth - 1)
+                words = f"it gives {value:.4g}, but the value is {wanted:.4g}."
+                raise Wrong(f"{occasion}, {words} {advice if is_stale else LOOP}", (position,))
+            if as_move(position, move) not in moves:
+                words = (
+                    f"it chooses {move_words(position, move)}, but {path_text(moves[0])} is best"
+                )
+                advice = (
+                    "Keep a move only if it is better than the best so far, and not just equal."
+                )
+                raise Wrong(f"{occasion}, {words}. {advice * bool(move)}".strip(), (position,))
+
+
+def _try_the_clock(function: Function) -> None:
+    position, job = middle_games()[0], Job(positions=12)
+
+    def returns(*arguments: Any) -> bool:
+        with suppress(TimeoutError):
+            function(*arguments)
+            return True
+        return False
+
+    if not attempt(returns, (position, 3, job), "When time runs out in this position", None):
+        return
+    if job.has_run_out:
+        words = (
+            "When time runs out, it returns as if it had finished, and deepen would play by half a "
+            "search. Let the TimeoutError pass."
+        )
+        raise Wrong(words, (position,))
+    raise Wrong("It does not watch the clock. Start every call with job.tick().", (position,))
+
+
+def _try_the_order(function: Function) -> None:
+    for position, line in _clear_lines():
+        job = Job()
+        _search(function, position, 1, job)
+        if not job.evaluated:
+            raise Wrong(_unevaluated(), (position,))
+        for depth, best in ((2, best_moves(position, 1)), (3, line)):
+            job.evaluated.clear()
+            _search(function, position, depth, job)
+            leaves = [each for each in job.lines_from(position) if len(each) == depth]
+            if leaves and list(leaves[0][:-1]) != best:
+                raise Wrong(_out_of_order(depth, best, leaves[0][:-1]), (position,))
+        if len(set(leaves)) == lines_of(position, 3):
+            words = "At depth 3 it evaluates every position. Are alpha and beta passed on?"
+            raise Wrong(words, (position,))
+        job.table.clear()
+        job.visited = 0
+        _search(function, position, 1, job)
+        if job.visited > 1 + len(position.legal_moves):
+            words = "It tries a move twice. Take the best move out of its old place in the list."
+            raise Wrong(words, (position,))
+
+
+def _unevaluated() -> str:
+    return (
+        "With a new job, it never calls job.evaluate. Guess by that, and keep nothing from one "
+        "search to the next except in the job."
+    )
+
+
+def _out_of_order(depth: int, best: list[Path], tried: tuple[Path, ...]) -> str:
+    words = (
+        f"At depth {depth - 1} the best line was {moves_text(best)}, but at depth {depth} it "
+        f"starts with {moves_text(tried)}."
+    )
+    if tried[0] == best[0]:
+        return f"{words} The replies need the same care. Does it recurse into itself?"
+    return f"{words} Is the best move stored under its position, and then put first?"
+
+
+@cache
+def _clear_lines() -> list[tuple[Position, list[Path]]]:
+    """Return a position for each side, with its one best line of two moves, which is not first."""
+
+    def line_in(position: Position) -> list[Path]:
+        first = best_moves(position, 2)
+        after = position.after(first[0])
+        choices = (position, best_moves(position, 1)), (position, first)
+        choices_and_reply = (*choices, (after, best_moves(after, 1)))
+        is_clear = all(len(m) == 1 and m[0] in p.legal_moves[1:-1] for p, m in choices_and_reply)
+        return first + best_moves(after, 1) if is_clear else []
+
+    found = [(each, line) for each in middle_games() if (line := line_in(each))]
+    return [next(pair for pair in found if pair[0].turn == turn) for turn in "XO"]
+
+
+def _try_that_it_remembers(function: Function) -> None:
+    position, twin = (Position.from_moves(moves, level=0) for moves in ("NW N C", "C N NW"))
+    for job in (Job(), Job()):  # a table outside the job would answer for the second
+        _, move = _search(function, position, 3, job)
+        if not job.evaluated:
+            raise Wrong(_unevaluated(), (position,))
+    job.evaluated.clear()
+    _search(function, twin, 3, job)
+    if job.evaluated:
+        words = (
+            "Given this position again, by another order of moves and with the same job and depth, "
+            "it searches afresh. Is the result stored, and looked up under the same key?"
+        )
+        raise Wrong(words, (position,))
+    if as_move(position, move) in best_moves(position, 3):
+        _search(function, position.after(move), 2, job)
+    if job.evaluated:
+        words = "It remembers this position, but not those below it. Does it recurse into itself?"
+        raise Wrong(words, (position,))
+
+
+def _try_two_windows(function: Function) -> None:
+    """Search with a window that causes cuts, and then ask again with another."""
+    for position in small_positions()[2:8]:
+        edges = (value_at(position.after(position.legal_moves[0]), 1), value_at(position, 2))
+        windows = [
+            (-inf, -0.9),
+            (0.9, inf),
+            *((-inf, e) for e in edges),
+            *((e, inf) for e in edges),
+        ]
+        windows = list(dict.fromkeys(windows))
+        for second, first in product([WHOLE, *windows], windows):
+            job = Job()
+            bound, _ = _search(function, position, 2, job, first)
+            if not _fits(bound, first, edges[1]):
+                raise Wrong(f"{_misfit(bound, first, edges[1])} {LOOP}", (position,))
+            value, _ = _search(function, position, 2, job, second)
+            if not _fits(value, second, edges[1]):
+                raise Wrong(_misled(bound, first, _misfit(value, second, edges[1])), (position,))
+
+
+def _fits(got: float, window: Window, value: float) -> bool:
+    """Inside the window a result is the value. At or past an edge, it is a bound on that side."""
+    at_least, at_most = got if got > window[0] else -inf, got if got < window[1] else inf
+    return abs(got) < inf and at_least - NEARLY <= value <= at_most + NEARLY
+
+
+def _misfit(got: float, window: Window, value: float) -> str:
+    return f"At depth 2 with {_words(window)}, it gives {got:.4g}, but the value is {value:.4g}."
+
+
+def _misled(bound: float, window: Window, misfit: str) -> str:
+    if window[0] < bound < window[1]:
+        proved = "That was the value, so return it as it is."
+    else:
+        proved = (
+            f"That proved only that the value is at {'most' if bound <= window[0] else 'least'}"
+        )
+        proved += " so much. Is it stored, and used, as that kind of bound?"
+    earlier = f"The same job had searched it with {_words(window)}, and got {bound:.4g}."
+    return f"{misfit} {earlier} {proved}"
+
+
+def _words(window: Window) -> str:
+    return f"α = {number_text(window[0])} and β = {number_text(window[1])}"
+
+
+def _try_twins(function: Function) -> None:
+    first, second = map(Position.from_moves, ("C/N N/E E/S S/C", "E/S S/C C/N N/E"))
+    job = Job()
+    _search(function, first, 1, job)
+    value, _ = _search(function, second, 1, job)
+    if value == value_at(first, 1):
+        words = (
+            "These two have the same marks, and it gives the second the value of the first. But X "
+            "is sent to another board. Use the whole position in the key."
+        )
+        figures = position_figure("The first", first) + position_figure("The second", second)
+        raise Wrong(words, (second,), figures)
