@@ -15,7 +15,7 @@ from ....plumbing.wording import counted
 from ....search import evaluate
 from ...attempts import Arguments, Function, Wrong, attempt, compare, random_games
 from .job import (
-    Job,
+    CountedJob,
     as_move,
     best_moves,
     lines_of,
@@ -37,7 +37,7 @@ def depth_limited(function: Function) -> str:
 
 
 def _try_a_limit(function: Function, position: Position, depth: int) -> None:
-    job, occasion = Job(), f"Given this position and depth {depth}"
+    job, occasion = CountedJob(), f"Given this position and depth {depth}"
 
     def blind_to_endings(leaf: Position) -> float:
         return job.evaluate(leaf) * (not leaf.is_over)
@@ -57,7 +57,7 @@ def _try_a_limit(function: Function, position: Position, depth: int) -> None:
         raise Wrong(f"{occasion}, {words}", (position,))
 
 
-def _limit_hint(position: Position, depth: int, got: Any, job: Job) -> str:
+def _limit_hint(position: Position, depth: int, got: Any, job: CountedJob) -> str:
     if got is None:
         return "Is a return missing?"
     if not isinstance(got, Real):
@@ -80,13 +80,18 @@ def _limit_hint(position: Position, depth: int, got: Any, job: Job) -> str:
 class _Passes:
     """A searcher that notes how far each move was searched. Each takes one tick of the job."""
 
-    def __init__(self, root: Position, job: Job) -> None:
+    def __init__(self, root: Position, job: CountedJob) -> None:
         self.root, self.job = root, job
         self.searched: dict[int, list[Path]] = defaultdict(list)  # by moves ahead of the root
         self.has_another_job = False
 
     def __call__(
-        self, position: Position, depth: int, job: Job, alpha: float = -inf, beta: float = inf
+        self,
+        position: Position,
+        depth: int,
+        job: CountedJob,
+        alpha: float = -inf,
+        beta: float = inf,
     ) -> tuple[float, Path | None]:
         if job is not self.job:
             self.has_another_job = True
@@ -120,7 +125,7 @@ def deepen(function: Function) -> str:
     for position in _changes_of_mind():
         moves = len(position.legal_moves)
         for ticks in (2 * moves + 1, moves + 1, 3 * moves - 1, 3 * moves + 1, 1, 0):
-            if problem := _deepening_problem(function, position, Job(ticks)):
+            if problem := _deepening_problem(function, position, CountedJob(ticks)):
                 raise Wrong(problem, (position,))
     return "It plays by the last search that it finished, and has a move even with no time."
 
@@ -137,7 +142,7 @@ def _changes_of_mind() -> list[Position]:
     return [next(p for p in positions if p.turn == turn and changes(p)) for turn in "XO"]
 
 
-def _deepening_problem(function: Function, position: Position, job: Job) -> str:
+def _deepening_problem(function: Function, position: Position, job: CountedJob) -> str:
     passes = _Passes(position, job)
 
     def call(*arguments: Any) -> Any:

@@ -13,7 +13,7 @@ from ....search import alphabeta, evaluate
 from ...attempts import random_games
 
 
-class Job:
+class CountedJob:
     """Its time is counted in positions, so that a check ends alike on every machine."""
 
     deadline = inf

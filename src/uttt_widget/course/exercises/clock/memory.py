@@ -18,7 +18,7 @@ from ....views.sheets.presenters.tree import textbook_nodes
 from ...attempts import Function, Wrong, attempt
 from ...verdict import Verdict
 from .job import (
-    Job,
+    CountedJob,
     as_move,
     best_moves,
     lines_of,
@@ -75,7 +75,7 @@ def tabled(function: Function) -> str:
 
 
 def _search(
-    function: Function, position: Position, depth: int, job: Job, window: Window = WHOLE
+    function: Function, position: Position, depth: int, job: CountedJob, window: Window = WHOLE
 ) -> tuple[float, Any]:
     arguments = (position, depth, job, *(() if window == WHOLE else window))
     occasion = f"Given this position and depth {depth}"
@@ -90,7 +90,7 @@ def _search(
 def _try_passes(function: Function, advice: str) -> None:
     """Search ever deeper with one job, as `deepen` does."""
     for position in (*small_positions()[::2], *middle_games()[:2]):
-        job = Job()
+        job = CountedJob()
         for depth in range(1, 4 if position.level else 6):
             value, move = _search(function, position, depth, job)
             wanted, moves = value_at(position, depth), best_moves(position, depth)
@@ -110,7 +110,7 @@ def _try_passes(function: Function, advice: str) -> None:
 
 
 def _try_the_clock(function: Function) -> None:
-    position, job = middle_games()[0], Job(positions=12)
+    position, job = middle_games()[0], CountedJob(positions=12)
 
     def returns(*arguments: Any) -> bool:
         with suppress(TimeoutError):
@@ -131,7 +131,7 @@ def _try_the_clock(function: Function) -> None:
 
 def _try_the_order(function: Function) -> None:
     for position, line in _clear_lines():
-        job = Job()
+        job = CountedJob()
         _search(function, position, 1, job)
         if not job.evaluated:
             raise Wrong(_unevaluated(), (position,))
@@ -187,7 +187,7 @@ def _clear_lines() -> list[tuple[Position, list[Path]]]:
 
 def _try_that_it_remembers(function: Function) -> None:
     position, twin = (Position.from_moves(moves, level=0) for moves in ("NW N C", "C N NW"))
-    for job in (Job(), Job()):  # a table outside the job would answer for the second
+    for job in (CountedJob(), CountedJob()):  # a table outside the job would answer for the second
         _, move = _search(function, position, 3, job)
         if not job.evaluated:
             raise Wrong(_unevaluated(), (position,))
@@ -218,7 +218,7 @@ def _try_two_windows(function: Function) -> None:
         ]
         windows = list(dict.fromkeys(windows))
         for second, first in product([WHOLE, *windows], windows):
-            job = Job()
+            job = CountedJob()
             bound, _ = _search(function, position, 2, job, first)
             if not _fits(bound, first, edges[1]):
                 raise Wrong(f"{_misfit(bound, first, edges[1])} {LOOP}", (position,))
@@ -255,7 +255,7 @@ def _words(window: Window) -> str:
 
 def _try_twins(function: Function) -> None:
     first, second = map(Position.from_moves, ("C/N N/E E/S S/C", "E/S S/C C/N N/E"))
-    job = Job()
+    job = CountedJob()
     _search(function, first, 1, job)
     value, _ = _search(function, second, 1, job)
     if value == value_at(first, 1):
