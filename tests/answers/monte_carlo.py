@@ -14,4 +14,57 @@ SLIPS = [
     ("ucb", "math.sqrt(2 * ", "1.414 * math.sqrt(", "1.8228, but the answer is 1.823."),
 ]
 
-STYLES = {}
+STYLES = {
+    "rollout": [
+        """
+        def rollout(position):
+            if position.is_over:
+                return position.value
+            return rollout(position.after(random.choice(position.legal_moves)))
+        """,
+        """
+        def rollout(position):
+            while position.legal_moves:
+                moves = list(position.legal_moves)
+                random.shuffle(moves)
+                position = position.after(moves.pop())
+            return {"X": 1, "O": -1, "draw": 0}[position.result]
+        """,
+    ],
+    "flat_monte_carlo": [
+        """
+        def flat_monte_carlo(position):
+            sign = 1 if position.turn == "X" else -1
+            totals = dict.fromkeys(position.legal_moves, 0)
+            for _ in range(50):
+                for move in totals:
+                    totals[move] += sign * rollout(position.after(move))
+            return max(totals, key=totals.get)
+        """,
+        """
+        def flat_monte_carlo(position):
+            ranked = sorted(
+                (sum(rollout(position.after(move)) for _ in range(50)) / 50, move)
+                for move in position.legal_moves
+            )
+            return ranked[-1 if position.turn == "X" else 0][1]
+        """,
+    ],
+    "ucb": [
+        """
+        def ucb(w, n, total):
+            return w / n + (2 * math.log(total) / n) ** 0.5
+        """,
+        """
+        def ucb(wins, visits, parent_visits, c=math.sqrt(2)):
+            if visits == 0:
+                return math.inf
+            return wins / visits + c * math.sqrt(math.log(parent_visits) / visits)
+        """,
+        """
+        import numpy as np
+        def ucb(wins, visits, parent_visits):
+            return wins / visits + np.sqrt(2 * np.log(parent_visits) / visits)
+        """,
+    ],
+}

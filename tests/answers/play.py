@@ -9,4 +9,20 @@ SLIPS = [
     ("safe_move", "SE/W", "SE/N", "O plays N/"),
 ]
 
-STYLES = {}
+STYLES = {
+    "next_board": [
+        'check(next_board="north")',
+        'check(next_board="the top board")',
+        "check(next_board=(1,))",
+    ],
+    "winning_move": [
+        "check(winning_move=(8, 0))",
+        'check(winning_move="se/nw")',
+        'check(winning_move="bottom right/top left")',
+    ],
+    "safe_move": [
+        "check(safe_move=(8, 3))",
+        "check(safe_move=[8, 3])",
+        'check(safe_move="south-east/west")',
+    ],
+}

@@ -1,19 +1,74 @@
 """Notebook 2."""
 
+import reprlib
+from collections.abc import Iterator
+from functools import cache
 from itertools import product
 from types import CodeType
-from typing import Any
+from typing import Any, NoReturn
 
 from ...core.grid import Grid
+from ...core.lines import Owners, winning_line
 from ...core.position import Position
+from ...core.recursions import empty_grid
 from ...core.rules import sends_to
 from ...core.vocabulary import PLAYERS
 from ...usercode.reach import reach
 from ...views.sheets.looks import position_figure
-from ..attempts import Arguments, Function, Wrong, compare, random_games, run
+from ..attempts import Arguments, Function, Wrong, attempt, compare, figures_of, random_games, run
 
 CELLS = [("X",), (None,), ("O",)]
 BASE_CASE = "A single cell is the base case."
+
+
+def make_grid(function: Function) -> str:
+    """Nested lists of empty cells, with no list in two places."""
+    for level in range(4):
+        wanted = empty_grid(level)
+        figures = figures_of((wanted,))
+        got = attempt(function, (level,), f"Given {level}", figures)
+        if not _is_built_like(got, wanted):
+            how = "nine Nones" if level == 0 else f"nine grids of level {level - 1}"
+            words = f"Given {level}, it returns {_in_words(got)}. The answer is a list of {how}."
+            raise Wrong(words, (level,), figures)
+        lists = list(_lists_in(got))
+        if len(set(map(id, lists))) < len(lists):
+            _show_the_sharing(got, level)
+    return "Levels 0 to 3 have the right shape, and no list is in two places." + _style(function)
+
+
+def _is_built_like(got: Any, wanted: Any) -> bool:
+    if not isinstance(wanted, Grid):
+        return got is None
+    return isinstance(got, list) and len(got) == 9 and all(map(_is_built_like, got, wanted))
+
+
+def _in_words(got: Any) -> str:
+    if got is None:
+        return "None, as if a return were missing"
+    return reprlib.repr(got) + (f", which has {len(got)} parts" if isinstance(got, list) else "")
+
+
+def _lists_in(part: Any) -> Iterator[list[Any]]:
+    if part is not None:
+        yield part
+        for inner in part:
+            yield from _lists_in(inner)
+
+
+def _show_the_sharing(grid: list[Any], level: int) -> NoReturn:
+    """Mark one cell of a board that is in two places, and draw what that does."""
+    boards = [each for each in _lists_in(grid) if each[0] is None]
+    shared = max(boards, key=lambda board: sum(board is other for other in boards))
+    shared[4] = "X"
+    figures = figures_of((Grid(grid),))
+    shared[4] = None
+    raise Wrong(
+        f"Given {level}, the shape is right. But one X, put in one cell, shows up in several "
+        "boards: they are the same list. Make a new call for each of the nine parts.",
+        (level,),
+        figures,
+    )
 
 
 def count_cells(function: Function) -> str:
@@ -31,6 +86,24 @@ def count_cells(function: Function) -> str:
 
     grids = [(random_games(level, 1)[0][5].grid,) for level in range(3)]
     return compare(function, CELLS + grids, expected, hint) + _style(function)
+
+
+def count_calls(function: Function) -> str:
+    """The calls that `count_cells` makes: one for each grid, and one for each cell."""
+
+    def expected(level: int) -> int:
+        return sum(9**depth for depth in range(level + 2))
+
+    def hint(arguments: Arguments, got: Any) -> str:
+        if arguments[0] == 0:
+            return "There is one call for the grid itself, and one for each of its cells."
+        return "There is one call for the grid itself, and all the calls for each of its parts."
+
+    try:
+        return compare(function, [(level,) for level in range(4)], expected, hint)
+    except Wrong as wrong:
+        level: Any = wrong.verdict.example or 0
+        raise Wrong(wrong.verdict.message, (level,), figures_of((empty_grid(level),))) from None
 
 
 def count_marks(function: Function) -> str:
@@ -94,6 +167,54 @@ def target_of(function: Function) -> str:
         raise Wrong(wrong.verdict.message, (move,), figures) from None
 
 
+def fill_to_draw(function: Function) -> str:
+    """A way to fill a small board with no line, or None if there is none."""
+    for start in _boards_to_fill():
+        figures = figures_of((Grid(start),))
+        got = attempt(function, (list(start),), "Given this board", figures)
+        if fault := _fault_in_filling(start, got):
+            raise Wrong(f"Given this board, {fault}", (list(start),), figures)
+    count = len(_boards_to_fill())
+    return f"It fills, or rightly gives up on, all {count} boards." + _style(function)
+
+
+@cache
+def _boards_to_fill() -> list[Owners]:
+    """Return boards from random games, fullest first."""
+    games = random_games(0, 40)
+    boards = dict.fromkeys(tuple(position.grid) for game in games for position in game)
+    return sorted(boards, key=lambda cells: cells.count(None))
+
+
+@cache
+def _drawn_boards() -> list[Owners]:
+    return [cells for cells in product(PLAYERS, repeat=9) if not _has_line(cells)]
+
+
+def _has_line(cells: Owners) -> bool:
+    return any(winning_line(cells, player) for player in PLAYERS)
+
+
+def _keeps_the_marks(start: Owners, filled: Owners) -> bool:
+    return all(before in (None, after) for before, after in zip(start, filled, strict=True))
+
+
+def _fault_in_filling(start: Owners, got: Any) -> str:
+    if got is None:
+        way = next((each for each in _drawn_boards() if _keeps_the_marks(start, each)), None)
+        advice = "Do you try both marks, undo when both fail, and return what the call found?"
+        return f"it returns None, but {list(way)} is a draw. {advice}" if way else ""
+    if not isinstance(got, list | tuple) or len(got) != 9:
+        return f"it returns {reprlib.repr(got)}. Return a list of nine marks, or None."
+    if not all(isinstance(cell, str) and cell in PLAYERS for cell in got):
+        return f'it returns {list(got)}. Every cell must be "X" or "O". Is an undo run too soon?'
+    if not _keeps_the_marks(start, tuple(got)):
+        return f"it returns {got}, which changes a mark that was there."
+    if _has_line(tuple(got)):
+        return f"it returns {got}, which has a line. Test for one first, even on a full board."
+    return ""
+
+
 def _style(function: Function) -> str:
     """Return a remark for an answer that is right without recursion."""
     codes = [part for part in reach(function) if isinstance(part, CodeType)]
@@ -103,4 +224,12 @@ def _style(function: Function) -> str:
     return " But it never calls itself. Can you write it with recursion?"
 
 
-EXERCISES = (count_cells, count_marks, find_winner, target_of)
+EXERCISES = (
+    make_grid,
+    count_cells,
+    count_calls,
+    count_marks,
+    find_winner,
+    target_of,
+    fill_to_draw,
+)
