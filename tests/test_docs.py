@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from .course import NOTEBOOKS, exercises, read
 from .support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -22,3 +23,12 @@ def test_links_lead_somewhere():
     for page in PAGES:
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+def test_the_guide_lists_each_lessons_exercises():
+    guide = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
+    rows = re.findall(r"(?m)^\| \[.*examples/(\S+)\) \|.*\|(.*)\|$", guide)
+    listed = {file: re.findall(r"`(\w+)`", names) for file, names in rows}
+    assert listed == {
+        path.name: [name.replace("-", "_") for name in exercises(read(path))] for path in NOTEBOOKS
+    }

@@ -9,6 +9,7 @@ from . import (
     engine,
     expert,
     feedback,
+    grading,
     ladder,
     latency,
     long_game,
@@ -37,6 +38,7 @@ BENCHMARKS = {
         tournament,
         feedback,
         course,
+        grading,
         weight,
     )
 }
