@@ -1,5 +1,6 @@
 """Suspects: right searches have none, and the usual bugs are pointed at."""
 
+import random
 import re
 from math import inf
 
@@ -144,6 +145,50 @@ def test_a_bound_from_a_table_of_our_positions():
         t = trace(solve, random_game(seed, level=0)[2], -inf, inf, max_seconds=60)
         found += [suspect.text for suspect in t.suspects]
     assert found and all("entries are bounds" in text for text in found)
+
+
+def with_a_table(position, table, stores_bounds, alpha=-inf, beta=inf):
+    if position.is_over:
+        return position.value
+    at_least, at_most = table.get(position, (-inf, inf))
+    if at_least == at_most or at_least >= beta:
+        return at_least
+    if at_most <= alpha:
+        return at_most
+    best = try_moves(position, table, stores_bounds, alpha, beta)
+    bounds = best if best > alpha else -inf, best if best < beta else inf
+    table[position] = bounds if stores_bounds else (best, best)
+    return best
+
+
+def try_moves(position, table, stores_bounds, alpha, beta):
+    best = -inf if position.turn == "X" else inf
+    for move in position.legal_moves:
+        value = with_a_table(position.after(move), table, stores_bounds, alpha, beta)
+        if position.turn == "X":
+            best, alpha = max(best, value), max(alpha, value)
+        else:
+            best, beta = min(best, value), min(beta, value)
+        if alpha >= beta:
+            break
+    return best
+
+
+def test_a_bound_stored_as_both_ends_by_a_search_whose_loop_is_in_a_helper():
+    tree = search.Tree([[[4, 1], [5, 9]], [[6, 2], [7, 3]], [[8, 0], [5, 9]]])
+    t = trace(with_a_table, tree, {}, False)
+    assert "The 5 in the table" in t.next_suspect().text and len(t.suspects) == 1
+    assert t.calls[t.current.call].arguments["position"].name == "J"
+    assert t.steps[-1].text == "Return. with_a_table passes that result on."
+
+
+@given(seeds)
+def test_a_table_that_keeps_its_bounds_is_never_suspected(seed):
+    dice = random.Random(seed)
+    parts = [[dice.randint(-4, 4), dice.randint(-4, 4)] for _ in range(4)]
+    tree = search.Tree([dice.choices(parts, k=2) for _ in range(4)], turn=dice.choice("XO"))
+    t = trace(with_a_table, tree, {}, True)
+    assert t.result == search.minimax(tree) and t.suspects == ()
 
 
 @pytest.mark.parametrize("as_lists", [False, True])

@@ -33,6 +33,8 @@ SECONDS_FOR_ROUNDS = 20  # our own searches end, and 500 rollouts are slow to wa
 SECONDS_TO_DRAW_A_STEP = 12e-6
 SECONDS_TO_RECORD_A_STEP = 100e-6  # several times the usual
 
+EMPTIED = "The cache of {} had this answer already, so it was emptied to show the work."
+
 Helper = Callable[..., Any] | str
 
 
@@ -72,10 +74,17 @@ def trace(
     if root and witness:
         recorder = RoundRecorder(root.__code__, witness, limits)
 
+    call = _call(function, root, args, kwargs)
     with watching(isinstance(agent, Expert)):
-        recording = recorder.record(_call(function, root, args, kwargs))
+        recording = recorder.record(call)
+    was_emptied = is_cached(function) and _answered_it_all(function, caches[function], recording)
+    if was_emptied:
+        function.cache_clear()  # type: ignore[attr-defined]
+        caches[function] = function.cache_info()  # type: ignore[attr-defined]
+        recording = Recorder(subject, limits).record(call)
 
     unseen = _cache_notes(caches, {run.source.code for run in recording.runs}, root)
+    recording.notes += [EMPTIED.format(root.__name__)] if root and was_emptied else []
     recording.notes += unseen
     recording.has_unseen_calls = bool(unseen)
     if not recording.failure:
@@ -137,6 +146,12 @@ def _caches(function: Any, root: Any) -> list[Any]:
     """Return the functions in sight that have a `functools.cache`."""
     values = [function, *getattr(root, "__globals__", {}).values()]
     return [value for value in values if is_cached(value)]
+
+
+def _answered_it_all(cache: Any, before: Any, recording: Recording) -> bool:
+    """Return whether the traced call was a hit, which leaves nothing to step through."""
+    now = cache.cache_info()
+    return not recording.runs and now.hits > before.hits and now.misses == before.misses
 
 
 def _cache_notes(before: dict[Any, Any], followed: set[CodeType], root: Any) -> list[str]:

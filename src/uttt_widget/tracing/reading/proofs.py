@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
+from contextlib import suppress
 from math import inf
 
-from ...core.position import Position
 from ...search.tree import Tree
 from ..record.snapshot import value_text
 from .boards import Boards
+from .state_turns import has_its_own_equality
 from .turns import EVERYTHING, Turn, Window, flipped
 
 
@@ -18,7 +19,9 @@ def prove(turns: list[Turn], boards: Boards | None) -> None:
     twins: dict[Hashable, list[Turn]] = defaultdict(list)
     for turn in sorted(turns, key=lambda each: (each.main.end, -each.start)):  # children first
         if turn.is_looked_up:
-            turn.low, turn.high = _remembered(turn, twins[_identity(turn, boards)])
+            earlier = twins[_identity(turn, boards)]
+            turn.stored_by = tuple(twin for twin in earlier if twin.number == turn.number)
+            turn.low, turn.high = _remembered(turn)
             continue
         turn.low, turn.high = _bounds(turn, win)
         if has_a_table:
@@ -86,21 +89,21 @@ def _worth_of_a_win(turns: list[Turn]) -> float:
 
 def _identity(turn: Turn, boards: Boards | None) -> Hashable:
     """Return what is the same for two visits to one position."""
-    if isinstance(turn.state, Position):
-        return turn.state
+    if turn.state is not None and has_its_own_equality(turn.state):
+        with suppress(TypeError):  # not every state has a hash
+            return hash(turn.state), turn.state
     if boards and turn.main in boards.scenes:
         return frozenset(boards.scenes[turn.main].cells.items())
-    given = turn.main.arguments.items()
-    bounds = turn.main.source.bounds
+    first = turn.runs[0]  # a look-up gets no further, so it never calls a helper with the loop
+    given, bounds = first.arguments.items(), first.source.bounds
     return tuple(
         value_text(it) for name, it in given if name not in bounds and type(it) is not dict
     )
 
 
-def _remembered(turn: Turn, twins: list[Turn]) -> Window:
+def _remembered(turn: Turn) -> Window:
     """A number from a table is only as exact as it was when it went in."""
-    sources = [twin for twin in twins if twin.number == turn.number]
-    if sources:
+    if sources := turn.stored_by:
         return max(twin.low for twin in sources), min(twin.high for twin in sources)
     return EVERYTHING if turn.window or turn.number is None else (turn.number, turn.number)
 

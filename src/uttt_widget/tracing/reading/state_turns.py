@@ -64,8 +64,13 @@ def _moves_to(state: Any, above: Turn) -> list[Any]:
     return []
 
 
+def has_its_own_equality(state: object) -> bool:
+    """Return whether `==` can tell that two visits are to one position."""
+    return type(state).__eq__ is not object.__eq__
+
+
 def _are_alike(one: object, other: object) -> bool:
-    if type(one).__eq__ is not object.__eq__:
+    if has_its_own_equality(one):
         return bool(one == other)
     camera = Camera()
     return is_same(camera.snapshot(one), camera.snapshot(other))

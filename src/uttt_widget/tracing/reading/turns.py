@@ -49,6 +49,7 @@ class Turn:
     unvisited: tuple[Any, ...] = ()
     stops_early: bool = False  # with no `unvisited`, we cannot tell whether any move was left
     is_looked_up: bool = False
+    stored_by: tuple[Turn, ...] = ()  # if so: the earlier visits here that gave the same number
     is_understood: bool = True  # False if its children may not be all that it looked at
 
     # What the numbers mean. All are as the traced function would write them.

@@ -13,6 +13,7 @@ from ..reading.search import TracedSearch
 from ..reading.turns import Turn, Window, flipped
 from ..reading.windows import window_in
 from ..record.recording import NEVER, Run
+from ..record.snapshot import is_same
 from . import captions
 from .game_words import Commentator, is_better, is_cut_safe, reading_notes
 from .naming import StateNames, names_for
@@ -93,6 +94,9 @@ def _narrate(story: Story, words: Commentator, turn: Turn) -> None:
         story.words[main.end] = words.departure(turn) or story.words_at(main.end)
         if turn.children or not isinstance(turn.state, Tree):  # a leaf's number is on show
             story.questions[main.end] = words.question(turn, len(turn.children))
+    for outer in turn.runs[: turn.runs.index(main)]:
+        if outer.has_returned and main.has_returned and is_same(outer.value, main.value):
+            story.words[outer.end] = Words("Return", f"{outer.source.name} passes that result on.")
     if turn.stops_early:
         story.unvisited[main] = turn.unvisited
         story.cuts.append(main.end)

@@ -128,10 +128,14 @@ def bound_used_as_a_value(search: TracedSearch) -> Iterator[Suspect]:
     for turn in search.turns:
         if not turn.is_looked_up or not turn.window or turn.number is None or turn.low == turn.high:
             continue
-        if (turn.low, turn.high) == (-inf, inf) or _checks_its_entry(search, turn):
+        if (turn.low, turn.high) == (-inf, inf):
             continue
         may_be_higher = turn.number < min(turn.high, turn.window[1], largest)
         may_be_lower = turn.number > max(turn.low, turn.window[0], -largest)
+        # Code that tests its entries may know more than we do; but not after a plain cut.
+        if _checks_its_entry(search, turn):
+            may_be_higher &= all(it.window and turn.number >= it.window[1] for it in turn.stored_by)
+            may_be_lower &= all(it.window and turn.number <= it.window[0] for it in turn.stored_by)
         if may_be_higher or may_be_lower:
             yield Suspect(
                 turn.main.end,
