@@ -77,6 +77,14 @@ def test_the_notebook_on_agents_can_be_handed_in(tmp_path):
     )
 
 
+def test_the_notebook_on_the_clock_is_handed_in_without_its_measurements(tmp_path):
+    nbformat.write(answered(NOTEBOOKS[7]), tmp_path / "mine.ipynb")
+    report = check_agent(tmp_path / "mine.ipynb", games=0, move_seconds=0.01, progress=False)
+    assert not report.warnings and not report.borrowed
+    assert {problem.kind for problem in report.problems} <= {"timeout"}  # on a busy machine
+    assert any("if check(deepen)" in note for note in report.skipped)
+
+
 def verdict_with(name, old, new):
     """Mark a solution with one slip made in it."""
     assert old in SOLUTIONS[name][1]

@@ -28,11 +28,28 @@ NO_STANDING = "[] if extra and board_wins(position) else [search.evaluate(positi
 DEEPEN = "deepen(position, ordered, job)"
 SLEEP = "__import__('time').sleep(seconds + 0.7) or position.legal_moves[0]"
 STORE = "job.table[position, depth] = at_least, at_most"
+TABLE = """at_least, at_most = job.table.get((position, depth), (-inf, inf))
+    if at_least == at_most or at_least >= beta:
+        return at_least, job.best_moves[position]
+    if at_most <= alpha:
+        return at_most, job.best_moves[position]
+    moves = likeliest_first(position, job)
+    value, move = try_moves(tabled, position, moves, depth, job, alpha, beta)
+    job.best_moves[position] = move
+    at_least = value if value > alpha else -inf
+    at_most = value if value < beta else inf
+    job.table[position, depth]"""
+
+
+def keyed_by(key):
+    return TABLE.replace("(position, depth)", f"({key})").replace("[position, depth]", f"[{key}]")
+
 
 SLIPS = [
     ("depth_limited", "depth == 0", "depth <= 1", "without making a move"),
     ("depth_limited", "depth == 0", "depth < 0", "evaluates 1 move ahead"),
     ("depth_limited", "depth - 1", "depth", "pass on one less"),
+    ("depth_limited", "return evaluate(", "evaluate(", "return missing"),
     ("depth_limited", BASE_CASES, LIMIT_FIRST, "on a finished game"),
     ("depth_limited", "return evaluate(", "return search.evaluate(", "that it is given"),
     ("depth_limited", "evaluate, alpha, beta)", "evaluate)", "passed on"),
@@ -41,6 +58,7 @@ SLIPS = [
     ("deepen", "TimeoutError", "KeyError", "Catch it"),
     ("deepen", "range(1, 82)", "range(2, 82)", "1, 2, 3"),
     ("deepen", "range(1, 82)", "range(1, 3)", "stops after depth 2"),
+    ("deepen", "position, depth, job)", "position, 1, job)", "again and again"),
     ("deepen", "depth, job)", "depth, Job())", "another job"),
     ("deepen", "value, move = searcher", "value, _ = searcher", "replaces the last"),
     ("deepen", ONE_PASS, HALF_A_PASS, "Half a search"),
@@ -61,6 +79,8 @@ SLIPS = [
     ("tabled", "at_least >= beta", "at_least > alpha", "at least so much"),
     ("tabled", "position, depth]", "position, alpha]", "same key"),
     ("tabled", "(position, depth), (-inf", "(position, depth - 1), (-inf", "searches afresh"),
+    ("tabled", TABLE, keyed_by("position, 0"), "only for the depth"),
+    ("tabled", TABLE, keyed_by("position.grid, position.turn, depth"), "another board"),
     ("tabled", "try_moves(tabled", "try_moves(ordered", "recurse into itself"),
     ("quiet_value", "[search.evaluate(position)]", NO_STANDING, "need not win"),
     ("quiet_value", "extra - 1", "extra", "exactly"),

@@ -28,7 +28,7 @@ class Deepening:
         self.evaluate, self.order = evaluate, order
         self.table: dict[State, Entry] = {}
         self.deadline = inf
-        self.has_guessed = False
+        self.has_guessed = False  # if a search never had to, it has seen every line to its end
 
     def deepen(self, position: State, seconds: float) -> tuple[Depth, dict[Any, float]]:
         """Return the depth reached in time, or None for the end, and each move's value."""
@@ -64,14 +64,14 @@ class Deepening:
             self.has_guessed = True
             return estimate(position, self.evaluate)
         known = self.table.get(position)
-        if known and known.depth == depth:
+        if known and known.depth == depth:  # a shallower entry is good only for its move
             if known.at_least >= beta or known.at_least == known.at_most:
                 return known.at_least
             if known.at_most <= alpha:
                 return known.at_most
         best, best_move = self.try_moves(position, depth, alpha, beta)
-        at_least = best if best > alpha else -inf
-        at_most = best if best < beta else inf
+        at_least = best if best > alpha else -inf  # otherwise the true value may be lower
+        at_most = best if best < beta else inf  # otherwise it may be higher
         self.table[position] = Entry(depth, at_least, at_most, best_move)
         return best
 
@@ -80,13 +80,15 @@ class Deepening:
     ) -> tuple[float, Move]:
         """Return the best value and its move. This is the loop of `alphabeta`."""
         moves = self.likeliest_first(position)
-        best, best_move = -inf if position.turn == "X" else inf, moves[0]
+        best, best_move = (-inf if position.turn == "X" else inf), moves[0]
         for move in moves:
             value = self.search(position.after(move), depth - 1, alpha, beta)
             if position.turn == "X" and value > best:
-                best, best_move, alpha = value, move, max(alpha, value)
+                best, best_move = value, move
+                alpha = max(alpha, best)
             if position.turn == "O" and value < best:
-                best, best_move, beta = value, move, min(beta, value)
+                best, best_move = value, move
+                beta = min(beta, best)
             if alpha >= beta:
                 break
         return best, best_move

@@ -9,9 +9,8 @@ from ....core.vocabulary import Path
 from ...attempts import Function, Wrong, attempt, random_games
 from .job import as_move, best_moves, middle_games, move_words
 
-NO_TIME = 1e-6  # all in seconds
+NO_TIME, SHORT, LONG = 1e-6, 0.1, 1  # seconds
 WAIT_FOR_A_PROCESSOR = 0.5
-TRIES = (0.1, 0.1, 0.5)  # a miss may be the machine's, so only the last one counts
 WINS_IN_TWO = (  # by one move, and every other loses
     "..X..XXOX/....O..OO/O.XO..OO./OX.O...O./O.X.XOX.X/O..XOXX.O/.X.XOO.OO/.X..XX.XX/X.XXOOOOX X W",
     ".OO.XOOOO/.O.O.OXXX/..O.X.XXX/X.X..XO.O/X.OO.O.OO/.X..X..X./XXOOX...X/XXOXOOX.X/X.OXXOOO. O W",
@@ -21,7 +20,8 @@ WINS_IN_TWO = (  # by one move, and every other loses
 def timed_agent(function: Function) -> str:
     """An agent that uses its `seconds`, keeps to them, and always has a move."""
     position = middle_games()[0]
-    _try_its_timing(function, position)
+    _try_that_it_stops(function, position)
+    _try_that_it_goes_on(function, position)
     for game in random_games(1, 12)[:2]:
         for each in (*game[:-1:12], game[-2]):
             _move(function, each, NO_TIME)
@@ -42,18 +42,31 @@ def _move(function: Function, position: Position, seconds: float) -> Path:
     )
 
 
-def _try_its_timing(function: Function, position: Position) -> None:
-    _, with_no_time = _timed(function, position, NO_TIME)
-    for seconds in TRIES:
-        took, used = _timed(function, position, seconds)
-        if used > late_after(seconds) or took > late_after(seconds) + WAIT_FOR_A_PROCESSOR:
-            advice = "In a tournament that is a forfeit. Give the Job the seconds that you get."
-        elif took < max(seconds / 10, 2 * with_no_time):
-            advice = "Make a new Job with those seconds, and search deeper while there is time."
-        else:
+def _try_that_it_stops(function: Function, position: Position) -> None:
+    allowed = late_after(SHORT)
+    for _ in range(3):  # one late move may be the machine's fault
+        took, used = _timed(function, position, SHORT)
+        if used <= allowed and took <= allowed + WAIT_FOR_A_PROCESSOR:
             return
-    words = f"Given this position and seconds={seconds}, it takes {took:.2f} s."
-    raise Wrong(f"{words} {advice}", (position,))
+    words = (
+        f"Given this position and seconds={SHORT}, it takes {took:.2f} s. In a tournament that is "
+        "a forfeit. Give the Job the seconds that you get."
+    )
+    raise Wrong(words, (position,))
+
+
+def _try_that_it_goes_on(function: Function, position: Position) -> None:
+    _, least = _timed(function, position, NO_TIME)
+    for seconds in (SHORT, SHORT, LONG):
+        took, used = _timed(function, position, seconds)
+        if took >= seconds / 10 and used >= 3 * least:
+            return
+    words = (
+        f"Given this position and seconds={LONG}, it thinks for {used:.2f} s, and given almost no "
+        f"time, for {least:.2f} s. Make a new Job with the seconds that you get, and search deeper "
+        "while there is time."
+    )
+    raise Wrong(words, (position,))
 
 
 def _timed(function: Function, position: Position, seconds: float) -> tuple[float, float]:
@@ -65,7 +78,7 @@ def _timed(function: Function, position: Position, seconds: float) -> tuple[floa
 
 
 def _try_a_win(function: Function, position: Position) -> None:
-    for seconds in (*TRIES, 2):
+    for seconds in (SHORT, SHORT, LONG):
         move = _move(function, position, seconds)
         if move in best_moves(position, 3):
             return

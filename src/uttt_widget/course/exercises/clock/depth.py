@@ -74,6 +74,8 @@ def _limit_hint(position: Position, depth: int, got: Any, job: CountedJob) -> st
         return "It never calls evaluate. Stop when depth is 0, and pass on one less."
     if isclose(got, -value_at(position, depth)):
         return "Values are for X, whoever is to move."
+    if depth == 0:
+        return "At depth 0, return what evaluate gives. Is a return missing?"
     return "X takes the largest value and O the smallest. Do alpha and beta keep their places?"
 
 
@@ -163,6 +165,8 @@ def _deepening_problem(function: Function, position: Position, job: CountedJob) 
         return "It has the time, but finishes no search. Call searcher(position, depth, job)."
     if not job.has_run_out and finished:
         return f"It stops after depth {finished[-1]}, with time left and no end in sight. Go on."
+    if finished == [1] and len(passes.searched[1]) > 2 * len(position.legal_moves):
+        return "It searches to depth 1 again and again. Go one move deeper each time."
     if not finished:
         words = f"With no time to finish depth 1, it returns {move_words(position, got)}."
         return "" if move else f"{words} Have a legal move ready before the first search."

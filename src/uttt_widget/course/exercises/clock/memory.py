@@ -12,7 +12,7 @@ from ....core.notation import moves_text, path_text
 from ....core.position import Position
 from ....core.vocabulary import Path
 from ....plumbing.wording import number_text
-from ....search import Tree
+from ....search import Tree, alphabeta
 from ....views.sheets.looks import position_figure
 from ....views.sheets.presenters.tree import textbook_nodes
 from ...attempts import Function, Wrong, attempt
@@ -209,22 +209,23 @@ def _try_that_it_remembers(function: Function) -> None:
 def _try_two_windows(function: Function) -> None:
     """Search with a window that causes cuts, and then ask again with another."""
     for position in small_positions()[2:8]:
-        edges = (value_at(position.after(position.legal_moves[0]), 1), value_at(position, 2))
-        windows = [
-            (-inf, -0.9),
-            (0.9, inf),
-            *((-inf, e) for e in edges),
-            *((e, inf) for e in edges),
-        ]
-        windows = list(dict.fromkeys(windows))
+        wanted = value_at(position, 2)
+        windows = _narrow_windows(position)
         for second, first in product([WHOLE, *windows], windows):
             job = CountedJob()
             bound, _ = _search(function, position, 2, job, first)
-            if not _fits(bound, first, edges[1]):
-                raise Wrong(f"{_misfit(bound, first, edges[1])} {LOOP}", (position,))
+            if not _fits(bound, first, wanted):
+                raise Wrong(f"{_misfit(bound, first, wanted)} {LOOP}", (position,))
             value, _ = _search(function, position, 2, job, second)
-            if not _fits(value, second, edges[1]):
-                raise Wrong(_misled(bound, first, _misfit(value, second, edges[1])), (position,))
+            if not _fits(value, second, wanted):
+                raise Wrong(_misled(bound, first, _misfit(value, second, wanted)), (position,))
+
+
+def _narrow_windows(position: Position) -> list[Window]:
+    """Return two windows that cause cuts, and those on whose very edge a result then lies."""
+    at_least, at_most = alphabeta(position, 2, beta=-0.9), alphabeta(position, 2, alpha=0.9)
+    windows = [(-inf, -0.9), (0.9, inf), (-inf, at_least), (at_most, inf), (-inf, 0), (0, inf)]
+    return [window for window in dict.fromkeys(windows) if 1 not in map(abs, window)]
 
 
 def _fits(got: float, window: Window, value: float) -> bool:
@@ -257,11 +258,12 @@ def _try_twins(function: Function) -> None:
     first, second = map(Position.from_moves, ("C/N N/E E/S S/C", "E/S S/C C/N N/E"))
     job = CountedJob()
     _search(function, first, 1, job)
-    value, _ = _search(function, second, 1, job)
-    if value == value_at(first, 1):
-        words = (
-            "These two have the same marks, and it gives the second the value of the first. But X "
-            "is sent to another board. Use the whole position in the key."
-        )
-        figures = position_figure("The first", first) + position_figure("The second", second)
-        raise Wrong(words, (second,), figures)
+    with suppress(Wrong):  # the first one's entry may also lead to an error
+        if _search(function, second, 1, job)[0] != value_at(first, 1):
+            return
+    words = (
+        "These two have the same marks, and with one job it takes the second for the first. But X "
+        "is sent to another board. Use the whole position in the key."
+    )
+    figures = position_figure("The first", first) + position_figure("The second", second)
+    raise Wrong(words, (second,), figures)
