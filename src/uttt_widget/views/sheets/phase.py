@@ -122,12 +122,17 @@ def _sum(exploration: float, choice: Choice) -> str:
     """Return the sum with enough digits that a calculator gives the score, from either form."""
     c = "√2" if exploration == EXPLORATION else number_text(exploration, 8)
     rate, bonus, visits, total = choice.win_rate, choice.bonus, choice.visits, choice.parent_visits
-    first = f"{number_text(choice.wins, 8)} / {visits}" if visits else "0.5"
+    weight = exploration * sqrt(total) / (1 + visits)
+
+    def as_written(places: int) -> float:
+        first = round(choice.wins, places) / visits if visits else rate
+        return first + (bonus if choice.prior is None else weight * round(choice.prior, places))
+
+    places = enough_places(choice.score, as_written)
+    first = f"{number_text(round(choice.wins, places), 15)} / {visits}" if visits else "0.5"
     second = f"√(ln({total}) / {visits})"
     if choice.prior is not None:
-        prior, weight = choice.prior, exploration * sqrt(total) / (1 + visits)
-        places = enough_places(choice.score, lambda n: rate + weight * round(prior, n))
-        second = f"{prior:.{places}f} × √{total} / (1 + {visits})"
+        second = f"{choice.prior:.{places}f} × √{total} / (1 + {visits})"
     places = enough_places(choice.score, lambda n: round(rate, n) + round(bonus, n))
     return f"= {first} + {c} × {second} = {rate:.{places}f} + {bonus:.{places}f}"
 
