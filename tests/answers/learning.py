@@ -24,6 +24,7 @@ SLIPS = [
     ("nudge", "w + rate", "w + 2 * rate", "twice as long"),
     ("nudge", "error * x for", "error for", "its own number"),
     ("nudge", "return [", "weights[:] = [", "Is a return missing?"),
+    ("nudge", "return [", "return weights - rate * error * numbers  # ", "the wrong way"),
     ("puct", " if visits else 0.5", "", "ZeroDivisionError"),
     ("puct", "else 0.5", "else 0", "never been tried"),
     ("puct", "(1 + visits)", "1 + visits", "(1 + visits)"),
@@ -125,6 +126,13 @@ STYLES = {
         def nudge(weights, numbers, label, rate):
             w, x = np.array(weights, np.float32), np.array(numbers, np.float32)
             return w + rate * (label - w @ x) * x
+        """,
+        """
+        import numpy as np
+
+        def nudge(weights, numbers, label, rate):  # for arrays only
+            weights += rate * (label - weights.dot(numbers)) * numbers
+            return weights
         """,
         """
         from operator import mul

@@ -1,12 +1,13 @@
 """Notebook 9."""
 
 SLIPS = [
-    ("expectimax", "sum(values) / len(values)", "sum(values)", "Divide by the number of moves"),
+    ("expectimax", "sum(values) / len(values)", "sum(values)", "the sum / 2"),
     ("expectimax", "sum(values) / len(values)", "sum(values) // len(values)", "take their mean"),
     ("expectimax", "sum(values) / len(values)", "min(values)", "moves at random"),
     ("expectimax", "else min(values)", "else max(values)", "O takes the smallest"),
-    ("expectimax", "after(move), me)", "after(move), position.turn)", "Pass `me` on unchanged"),
-    ("expectimax", "position.value", "position.value * (1 if me == 'X' else -1)", "whoever `me`"),
+    ("expectimax", "after(move), me)", "after(move), position.turn)", "the same me"),
+    ("expectimax", "position.value", "position.value * (1 if me == 'X' else -1)", "whichever side"),
+    ("expectimax", "sum(values) / len(values)", "round(sum(values) / len(values), 2)", "Round"),
     ("Nim", "range(1, size + 1)", "range(1, size)", "lacks (0, 1). A move may take a whole heap"),
     ("Nim", "range(1, size + 1)", "range(size + 1)", "holds (0, 0), which is not allowed"),
     ("Nim", "(heap, count) for", "[heap, count] for", "A move is a tuple"),
@@ -25,15 +26,15 @@ SLIPS = [
         "heaps = vars(self)['heaps'] = list(self.heaps)",
         "changes the state that it is called on",
     ),
-    ("nim_move", "(2, 2)", "(2, 4)", "O wins by (1, 2), which leaves (1, 1, 0)"),
-    ("nim_move", "(2, 2)", "(3, 2)", "Heaps count from 0"),
+    ("nim_move", "(2, 18)", "(2, 22)", "O wins by (1, 4), which leaves (9, 9, 0)"),
+    ("nim_move", "(2, 18)", "(3, 18)", "Heaps count from 0"),
     ("is_lost", "== 0", "!= 0", "has taken the last stone"),
     ("is_lost", "odd_columns == 0", "odd_columns", "returns 0, but"),
     ("is_lost", "odd_columns == 0", "sum(heaps) % 2 == 0", "wins by (0, 2)"),
     ("is_lost", "odd_columns == 0", "odd_columns % 8 == 0", "wins by (2, 128)"),
     ("is_lost", "in heaps", "in heaps[:3]", "Count the ones in each column"),
     ("has_four", ", (1, -1))", ")", "go down to the left"),
-    ("has_four", "0 <= c < 7", "c < 7", "wraps round"),
+    ("has_four", "0 <= c < 7", "c < 7", "wrap round an edge"),
     ("has_four", "r < 6 and ", "", "IndexError"),
     ("has_four", "column in range(7)", "column in range(6)", "right to the edges"),
     ("has_four", "step in range(4)", "step in range(3)", "returns True"),
@@ -160,11 +161,11 @@ STYLES = {
         """,
     ],
     "nim_move": [
-        "check(nim_move=[2, 2])",
-        "check(nim_move=next(m for m in Nim((1, 3, 4)).legal_moves if m == (2, 4 - (1 ^ 3))))",
+        "check(nim_move=[2, 18])",
+        "check(nim_move=(2, 22 - (9 ^ 13)))",
         """
-        start = Nim((1, 3, 4))
-        check(nim_move=max(start.legal_moves, key=lambda move: search.alphabeta(start.after(move))))
+        start = Nim((9, 13, 22))
+        check(nim_move=next(m for m in start.legal_moves if is_lost(start.after(m).heaps)))
         """,
     ],
     "is_lost": [

@@ -10,6 +10,7 @@ from typing import Any
 
 from ...core.vocabulary import OPPONENT, PLAYERS, SIGN, Player
 from ...plumbing.wording import counted
+from ...usercode.transcript import Transcript
 from ...views.sheets.parts import Figure, Look
 from ..attempts import Function, Wrong, attempt
 
@@ -41,11 +42,13 @@ FOURS = [cells for cells, _, wraps in _runs() if not wraps]
 def has_four(function: Function) -> str:
     """Whether a player has four in a row. Any true or false value will do."""
     for board, mark, cells, why in _boards_with_and_without():
-        figures = _drawn(board, cells)
-        got = attempt(function, (_rows(board), mark), f"Asked about {mark} here", figures)
+        figures, printed = _drawn(board, cells), Transcript()
+        got = attempt(function, (_rows(board), mark), f"Asked about {mark} here", figures, printed)
         if bool(got) != bool(_fours(board, mark)):
+            if got is None and printed.text:
+                why += " A value that is printed is not returned."
             words = f"Asked about {mark} on this board, it returns {reprlib.repr(got)}, but {why}"
-            raise Wrong(words, (_rows(board),), figures)
+            raise Wrong(words, (_rows(board),), figures, printed.text)
     return f"It finds each of the {len(FOURS)} lines, and nothing that only looks like one."
 
 
@@ -56,9 +59,7 @@ def _boards_with_and_without() -> list[tuple[str, Player, Cells, str]]:
     for cells, direction, wraps in _runs():
         mark, other = dice.sample(PLAYERS, 2)
         if wraps:
-            why = (
-                "the framed cells are no line. An index below 0, or past a row's end, wraps round."
-            )
+            why = f"{mark} has no four. Could an index wrap round an edge, as the framed cells do?"
         else:
             why = f"the framed four go {direction}. Do you try that direction, right to the edges?"
         boards = (_propped_up(cells, mark, dice) for _ in range(200))
@@ -115,7 +116,7 @@ def _hint(board: str, mark: Player, depth: int, got: Any) -> str:
     if not isinstance(got, Real):
         return "Return the value alone, as a number."
     if winner := _winner(board):
-        return f"{winner} has four already. Look for that first, and give the value for X."
+        return f"{winner} has four already. Look for that first: it is worth {SIGN[winner]} to X."
     if EMPTY not in board:
         return "The board is full, so the game is drawn."
     if depth == 0:

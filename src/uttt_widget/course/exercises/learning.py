@@ -1,8 +1,9 @@
 """Notebook 10. An answer may use numpy, though nothing here does."""
 
 import reprlib
+import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from math import isclose, sqrt
 from numbers import Real
 from typing import Any
@@ -64,7 +65,7 @@ def _pairs_from(
 
     def listed(items: list[Any]) -> Any:
         got = function(items)
-        return list(got) if isinstance(got, Iterator) else got
+        return list(got) if isinstance(got, Iterator | Set) else got
 
     copy = list(argument)
     got = attempt(listed if callable(function) else function, (copy,), given, figures)
@@ -137,7 +138,23 @@ def _meaning(index: int, position: Position) -> str:
 
 
 def nudge(function: Function) -> str:
-    """One step of gradient descent on the squared error."""
+    """One step of gradient descent on the squared error, on lists or else on numpy's arrays."""
+    try:
+        return _check_nudge(function, list)
+    except Wrong as wrong:
+        if not (numpy := sys.modules.get("numpy")):
+            raise
+        on_lists = wrong
+    try:
+        agreement = _check_nudge(function, numpy.array)
+    except Wrong:
+        if "It raised" in on_lists.verdict.message:  # arrays got further, or as far
+            raise
+        raise on_lists from None
+    return f"{agreement} It needs arrays, so write vector = np.array in the next cell."
+
+
+def _check_nudge(function: Function, vector: Function) -> str:
     examples = [
         ([0.0], [1], 1, 0.5),
         ([0.5], [2], 0, 0.1),
@@ -146,7 +163,7 @@ def nudge(function: Function) -> str:
     ]
     for weights, numbers, label, rate in examples:
         call = f"nudge({weights}, {numbers}, {label}, {rate})"
-        got = attempt(function, (list(weights), list(numbers), label, rate), call, ())
+        got = attempt(function, (vector(weights), vector(numbers), label, rate), call, ())
         if fault := _not_numbers(got, len(weights)):
             raise Wrong(f"{call}: {fault}", (weights,), ())
         guess = sum(weight * number for weight, number in zip(weights, numbers, strict=True))

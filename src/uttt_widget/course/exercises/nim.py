@@ -18,7 +18,7 @@ Heaps = tuple[int, ...]
 Take = tuple[int, int]  # which heap, and how many stones
 
 STARTS: tuple[Heaps, ...] = ((1,), (2,), (1, 1), (0, 2), (2, 2), (1, 2, 3), (1, 0, 2, 1))
-PUZZLE: Heaps = (1, 3, 4)
+PUZZLE: Heaps = (9, 13, 22)
 TOO_LARGE_TO_SEARCH: tuple[Heaps, ...] = (
     *((25, 43, 50), (25, 43, 51), (100, 200, 300), (100, 200, 172)),
     *((1000, 2000, 3000, 4000), (1000, 2000, 3000, 3968)),
@@ -142,21 +142,6 @@ def _check_value(visit: Visit) -> None:
         )
 
 
-def nim_move(move: Any) -> str:
-    """The one move that wins from PUZZLE."""
-    legal = _moves(PUZZLE)
-    if not isinstance(move, tuple | list) or tuple(move) not in legal:
-        words = f"{reprlib.repr(move)} is not a move here. Write (heap, count), as in (1, 2)."
-        raise Wrong(f"{words} Heaps count from 0.", (PUZZLE,), _drawn(PUZZLE))
-    left = _taken(PUZZLE, legal[legal.index(tuple(move))])
-    if not _is_lost(left):
-        reply = _winning_move(left)
-        words = f"That leaves {left}, and O wins by {reply}, which leaves {_taken(left, reply)}."
-        figures = _drawn(left, "After your move") + _drawn(_taken(left, reply), "After O's")
-        raise Wrong(f"{words} X wants the node whose value is 1.", (left,), figures)
-    return f"It leaves {left}, and whatever O takes from that, X wins."
-
-
 def is_lost(function: Function) -> str:
     """Whether the player to move loses with best play."""
     small = [heaps for count in (1, 2, 3) for heaps in product(range(8), repeat=count)]
@@ -181,6 +166,21 @@ def _outlook(heaps: Heaps) -> str:
         return f"the player to move loses, whatever they take. {advice}"
     move = _winning_move(heaps)
     return f"the player to move wins by {move}, which leaves {_taken(heaps, move)}. {advice}"
+
+
+def nim_move(move: Any) -> str:
+    """The one move that wins from PUZZLE."""
+    legal = _moves(PUZZLE)
+    if not isinstance(move, tuple | list) or tuple(move) not in legal:
+        words = f"{reprlib.repr(move)} is not a move here. Write (heap, count), as in (1, 2)."
+        raise Wrong(f"{words} Heaps count from 0.", (PUZZLE,), _drawn(PUZZLE))
+    left = _taken(PUZZLE, legal[legal.index(tuple(move))])
+    if not _is_lost(left):
+        reply = _winning_move(left)
+        words = f"That leaves {left}, and O wins by {reply}, which leaves {_taken(left, reply)}."
+        figures = _drawn(left, "After your move") + _in_binary(left)
+        raise Wrong(f"{words} Leave O a position that is lost.", (left,), figures)
+    return f"It leaves {left}, and whatever O takes from that, X wins."
 
 
 def _moves(heaps: Heaps) -> list[Take]:

@@ -48,16 +48,16 @@ def _hint(arguments: Arguments, got: Any) -> str:
     if not isinstance(got, Real):
         return "Return the value alone, as a number."
     if position.is_over:
-        return "A finished game is worth position.value, whoever `me` is."
+        return "A finished game is worth position.value, whichever side you take."
     values = _values_below(position, me)
     listed = ", ".join(f"{value:.3g}" for value in values)
     if position.turn == me:
-        advice = f"It is `me` to move, and {me} takes the {'largest' if me == 'X' else 'smallest'}."
+        advice = f"This is your move, and {me} takes the {'largest' if me == 'X' else 'smallest'}."
     else:
-        advice = f"{position.turn} is not `me`, and moves at random, so take their mean."
-    if position.turn != me and len(values) > 1 and got and isclose(got, sum(values)):
-        advice += " Divide by the number of moves."
-    return f"The moves lead to {listed}. {advice} Pass `me` on unchanged."
+        advice = f"{position.turn} moves at random, so take their mean: the sum / {len(values)}."
+    if got and isclose(got, _expected(position, me), rel_tol=0.02):
+        return "That is close. Round nothing."
+    return f"The moves lead to {listed}. {advice} Does every call get the same me?"
 
 
-EXERCISES = (expectimax, Nim, nim_move, is_lost, has_four, connect_four)
+EXERCISES = (expectimax, Nim, is_lost, nim_move, has_four, connect_four)
