@@ -242,10 +242,8 @@ def _misled(bound: float, window: Window, misfit: str) -> str:
     if window[0] < bound < window[1]:
         proved = "That was the value, so return it as it is."
     else:
-        proved = (
-            f"That proved only that the value is at {'most' if bound <= window[0] else 'least'}"
-        )
-        proved += " so much. Is it stored, and used, as that kind of bound?"
+        side = "at most" if bound <= window[0] else "at least"
+        proved = f"That proved only that the value is {side} {bound:.4g}. Is it kept as a bound?"
     earlier = f"The same job had searched it with {_words(window)}, and got {bound:.4g}."
     return f"{misfit} {earlier} {proved}"
 
