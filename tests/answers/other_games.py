@@ -164,8 +164,8 @@ STYLES = {
         "check(nim_move=[2, 18])",
         "check(nim_move=(2, 22 - (9 ^ 13)))",
         """
-        start = Nim((9, 13, 22))
-        check(nim_move=next(m for m in start.legal_moves if is_lost(start.after(m).heaps)))
+        left = {move: Nim((9, 13, 22)).after(move).heaps for move in Nim((9, 13, 22)).legal_moves}
+        check(nim_move=next(move for move, (a, b, c) in left.items() if a ^ b == c))
         """,
     ],
     "is_lost": [
