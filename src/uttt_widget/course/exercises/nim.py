@@ -142,6 +142,21 @@ def _check_value(visit: Visit) -> None:
         )
 
 
+def nim_move(move: Any) -> str:
+    """The one move that wins from PUZZLE."""
+    legal = _moves(PUZZLE)
+    if not isinstance(move, tuple | list) or tuple(move) not in legal:
+        words = f"{reprlib.repr(move)} is not a move here. Write (heap, count), as in (1, 2)."
+        raise Wrong(f"{words} Heaps count from 0.", (PUZZLE,), _drawn(PUZZLE))
+    left = _taken(PUZZLE, legal[legal.index(tuple(move))])
+    if not _is_lost(left):
+        reply = _winning_move(left)
+        words = f"That leaves {left}, and O wins by {reply}, which leaves {_taken(left, reply)}."
+        figures = _drawn(left, "After your move") + _in_binary(left)
+        raise Wrong(f"{words} Leave O a position that is lost.", (left,), figures)
+    return f"It leaves {left}, and whatever O takes from that, X wins."
+
+
 def is_lost(function: Function) -> str:
     """Whether the player to move loses with best play."""
     small = [heaps for count in (1, 2, 3) for heaps in product(range(8), repeat=count)]
@@ -166,21 +181,6 @@ def _outlook(heaps: Heaps) -> str:
         return f"the player to move loses, whatever they take. {advice}"
     move = _winning_move(heaps)
     return f"the player to move wins by {move}, which leaves {_taken(heaps, move)}. {advice}"
-
-
-def nim_move(move: Any) -> str:
-    """The one move that wins from PUZZLE."""
-    legal = _moves(PUZZLE)
-    if not isinstance(move, tuple | list) or tuple(move) not in legal:
-        words = f"{reprlib.repr(move)} is not a move here. Write (heap, count), as in (1, 2)."
-        raise Wrong(f"{words} Heaps count from 0.", (PUZZLE,), _drawn(PUZZLE))
-    left = _taken(PUZZLE, legal[legal.index(tuple(move))])
-    if not _is_lost(left):
-        reply = _winning_move(left)
-        words = f"That leaves {left}, and O wins by {reply}, which leaves {_taken(left, reply)}."
-        figures = _drawn(left, "After your move") + _in_binary(left)
-        raise Wrong(f"{words} Leave O a position that is lost.", (left,), figures)
-    return f"It leaves {left}, and whatever O takes from that, X wins."
 
 
 def _moves(heaps: Heaps) -> list[Take]:

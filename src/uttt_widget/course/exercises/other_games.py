@@ -60,4 +60,4 @@ def _hint(arguments: Arguments, got: Any) -> str:
     return f"The moves lead to {listed}. {advice} Does every call get the same me?"
 
 
-EXERCISES = (expectimax, Nim, is_lost, nim_move, has_four, connect_four)
+EXERCISES = (expectimax, Nim, nim_move, is_lost, has_four, connect_four)
