@@ -61,15 +61,17 @@ def test_the_python_engine_searches_as_the_compiled_one_does(rules):
     """Every visit count, value, bound and line is the same, on a new tree and on a kept one."""
     for seed in range(max(2, scaled(4))):
         manner = Manner(keeps_tree=True, is_broad=seed % 2 == 1, noise=seed / 20, salt=seed)
+        manner = manner._replace(contempt=0.15 * (seed % 3 == 0))
         searchers = [new_searcher(engine, 40) for engine in ("python", "compiled")]
         for position in random_game(seed, rules=rules)[-2::-11]:
-            for _ in range(2):
+            for moves in (2, 1, 0):
                 found = []
                 for searcher in searchers:
                     searcher.aim(position, manner)
                     found.append((searcher.grow(40), searcher.findings(with_lines=True)))
                 assert found[0] == found[1]
-                position = position.after(found[0][1][0].line[0])
+                for move in found[0][1][0].line[:moves]:
+                    position = position.after(move)
                 if position.is_over:
                     break
 

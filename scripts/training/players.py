@@ -25,13 +25,14 @@ def player(description: str, rules: Rules) -> Maker:
     tables = bake(read_weights(Path(file))) if file else tables_for(rules)
     numbers = {name: float(text) for name, text in words.items()}
     seconds, nodes = numbers.pop("seconds", inf), numbers.pop("nodes", inf)
+    manner = Manner(keeps_tree=True, noise=0.005, contempt=numbers.pop("contempt", 0))
 
     def make(seed: int) -> Agent:
         searcher = NativeSearcher(64, Tuning(**numbers), tables)
 
         def agent(position: Position) -> tuple[int, ...]:
             deadline = perf_counter() + seconds
-            searcher.aim(position, Manner(keeps_tree=True, noise=0.005, salt=seed))
+            searcher.aim(position, manner._replace(salt=seed))
             think(searcher, deadline, nodes)
             return searcher.findings(with_lines=False)[0].line[0]
 

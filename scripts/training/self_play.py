@@ -48,6 +48,7 @@ def generate(tables: Tables, rules: Rules, count: int, effort: int, seed: int) -
     while filled < count:
         engine = (tables, TUNING._replace(salt=seed + 7919 * filled), effort)
         states[0] = start
+        scratch.corrections.fill(0)
         filled = _play_game(states, rows, filled, lists, nodes, spare, engine, scratch, chance)
     return rows[:filled]
 

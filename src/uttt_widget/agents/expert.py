@@ -17,6 +17,7 @@ from .scorer import GAME, ScoringAgent
 
 USUAL_SECONDS = 0.5
 USUAL_NOISE = 0.005  # too little to weaken it, but enough that its games differ
+CONTEMPT = 0.15  # most strong games are drawn, so on a clock it takes some risk to avoid that
 
 
 class Strength(NamedTuple):
@@ -39,7 +40,7 @@ STRENGTHS = (
 class Expert(ScoringAgent):
     """A best-first search with a learned evaluator. It thinks for half a second, or as told:
 
-    seconds    for each move. It keeps its tree from one move to the next
+    seconds    for each move. It keeps its tree from one move to the next, and plays for a win
     nodes      to expand for each move. Then a seed replays a game
     strength   1 to 5: a budget of nodes for a player who is working up from Hard
     memory_mb  the most that it takes, however long it thinks
@@ -83,10 +84,12 @@ class Expert(ScoringAgent):
                 budget = replace(budget, nodes=rung.plain_nodes)
         # A kept tree would make a move depend on what was searched before, and so spoil a replay.
         keeps_tree = budget.nodes == inf
-        manner = Manner(keeps_tree, noise=noise, salt=self._random.getrandbits(28))
+        contempt = CONTEMPT if budget.nodes == inf and has_network(position) else 0
+        salt = self._random.getrandbits(28)
+        manner = Manner(keeps_tree, noise=noise, salt=salt, contempt=contempt)
         findings, _, _ = search(position, budget, manner, self._owner)
         return [
-            ScoredMove(each.line[0], _terms(each), _reply(each), note=_note(each, noise))
+            ScoredMove(each.line[0], _terms(each), _reply(each), note=_note(each, manner))
             for each in findings
         ]
 
@@ -103,9 +106,11 @@ def _reply(finding: Finding) -> tuple[int, ...] | None:
     return finding.line[1] if len(finding.line) > 1 else None
 
 
-def _note(finding: Finding, noise: float) -> str:
-    visits = counted(finding.visits, "visit")
-    return f"{visits}; up to {noise} of noise" if noise > USUAL_NOISE else visits
+def _note(finding: Finding, manner: Manner) -> str:
+    notes = [counted(finding.visits, "visit")]
+    notes += [f"up to {manner.noise} of noise"] * (manner.noise > USUAL_NOISE)
+    notes += [f"a draw counts −{manner.contempt}"] * (manner.contempt > 0)
+    return "; ".join(notes)
 
 
 def _terms(finding: Finding) -> dict[str, float]:

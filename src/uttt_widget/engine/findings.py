@@ -31,6 +31,7 @@ class Manner(NamedTuple):
     noise: float = 0  # the most that chance adds to or takes from each of the network's estimates
     salt: int = 0  # for that chance, and for ties
     deadline: float = inf  # on `perf_counter`, for work that one slice cannot foresee
+    contempt: float = 0  # how far below zero a draw counts, for the player who is searching
 
 
 class Searcher(Protocol):
@@ -44,6 +45,15 @@ class Searcher(Protocol):
 
     def findings(self, with_lines: bool) -> list[Finding]:
         """Return the root's moves, best first."""
+
+
+def moves_to_keep(old: Position | None, new: Position, manner: Manner) -> tuple[Path, ...] | None:
+    """Return the moves that lead from the last search's root to this one's, if it is of use."""
+    if old is None or not manner.keeps_tree:
+        return None
+    if manner.contempt and old.turn != new.turn:  # its values favour draws for the wrong player
+        return None
+    return moves_between(old, new)
 
 
 def moves_between(old: Position | None, new: Position) -> tuple[Path, ...] | None:

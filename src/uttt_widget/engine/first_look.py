@@ -12,7 +12,7 @@ from .weights import has_network
 def first_value(position: Position) -> float:
     """Return Expert's estimate for X, from -1 to 1. At level 1 it is the network's."""
     _check(position)
-    value, low, high, _ = by_network(position) if has_network(position) else by_lead(position)
+    value, low, high, *_ = by_network(position) if has_network(position) else by_lead(position)
     return -SIGN[position.turn] * min(max(value, low), high) + 0
 
 
@@ -23,7 +23,7 @@ def first_priors(position: Position) -> dict[Path, float]:
         return {}
     judge, tuning = (by_network, Tuning()) if has_network(position) else (by_lead, LEAD_TUNING)
     node = PlainNode((), position=position)
-    expand(node, position.legal_moves, judge, tuning, size=0)
+    expand(node, position.legal_moves, judge, tuning, corrections={}, size=0)
     return {child.move: child.prior for child in node.children}
 
 

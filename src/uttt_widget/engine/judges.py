@@ -9,6 +9,7 @@ from ..core.position import Position, board_of
 from ..core.threats import can_win_a_grid, game_winning_moves, is_free_move
 from ..core.vocabulary import OPPONENT, SIGN, Player
 from ..search.lead import FREE_MOVE, GRID_IN_REACH, leads
+from .corrections import Kinds, kinds_of
 from .network import LEAST_DOUBT, network_for
 
 HALF_WON = 10  # the lead that makes an estimate of 0.5
@@ -21,6 +22,8 @@ class Judgement(NamedTuple):
     low: int = -1  # what is proved: the true result is from `low` to `high`
     high: int = 1
     doubt: float = 1  # it is the same for all moves, where there is no network to tell
+    drawishness: float = 0
+    kinds: Kinds = ()  # which corrections apply to it
 
 
 Judge = Callable[[Position], Judgement]
@@ -38,7 +41,7 @@ def by_network(position: Position) -> Judgement:
     if low == high:
         return _certain(0, LEAST_DOUBT)
     guess = network_for(position).guess(position)
-    return Judgement(-guess.value, low, high, guess.doubt)
+    return Judgement(-guess.value, low, high, guess.doubt, guess.drawishness, kinds_of(position))
 
 
 def by_lead(position: Position) -> Judgement:

@@ -39,6 +39,11 @@ def squashed(score: float) -> float:
     return score / sqrt(1 + score * score)
 
 
+def drawishness_of(score: float) -> float:
+    """Bring any number between 0 and 1."""
+    return (1 + score / sqrt(1 + score * score)) / 2
+
+
 def doubt_of(score: float) -> float:
     """Return the doubt. Its output learned the square root of the value's error."""
     return LEAST_DOUBT + score * score
@@ -64,7 +69,7 @@ class Network:
         lead, draws, error = _OUTPUTS.unpack(sum(map(mul, units, self.output)))
         return Guess(
             squashed(lead * TO_SCORE + self.biases[0]),
-            (1 + squashed(draws * TO_SCORE + self.biases[1])) / 2,
+            drawishness_of(draws * TO_SCORE + self.biases[1]),
             doubt_of(error * TO_SCORE + self.biases[2]),
         )
 

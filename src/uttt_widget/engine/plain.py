@@ -9,10 +9,10 @@ from time import perf_counter
 from ..core.position import Position
 from ..core.vocabulary import Path
 from .candidates import MOST_CHILDREN, candidates
-from .findings import LONGEST_LINE, WIN_MERIT, Finding, Manner, moves_between
+from .findings import LONGEST_LINE, WIN_MERIT, Finding, Manner, moves_to_keep
 from .judges import by_lead, by_network
 from .network import CACHES_MB
-from .rounds import PlainNode, back_up, descend, expand, prove
+from .rounds import Corrections, PlainNode, back_up, descend, expand, learn, prove
 from .tuning import Tuning
 from .weights import has_network
 
@@ -27,20 +27,24 @@ class PlainSearcher:
     def __init__(self, memory_mb: float) -> None:
         self._most_nodes = int((memory_mb - CACHES_MB) * 1e6 / BYTES_A_NODE)
         self.root, self._size = PlainNode(()), 0
+        self.corrections: Corrections = {}
 
     def aim(self, position: Position, manner: Manner) -> None:
         """Make `position` the root."""
         self.judge = by_network if has_network(position) else by_lead
         self.tuning = Tuning().with_manner(manner)
         if self.judge is by_lead:  # its ties are broken by shuffling the moves, with no noise
-            self.tuning = LEAD_TUNING.with_manner(manner._replace(noise=0))
+            self.tuning = LEAD_TUNING.with_manner(manner._replace(noise=0, contempt=0))
         self._chance, self._deadline = Random(manner.salt), manner.deadline
-        moves = moves_between(self.root.position, position) if manner.keeps_tree else None
+        moves = moves_to_keep(self.root.position, position, manner)
+        if moves is None:
+            self.corrections.clear()
         node = PlainNode(()) if moves is None else self.root
         for move in moves or ():
             node = next((child for child in node.children if child.move == move), PlainNode(move))
         # Its proof may have been dropped, and the move to play must come from one.
         node.position, node.low, node.high = position, -1, 1
+        node.draw = self.tuning.contempt  # for the opponent, who moved into the root
         if node.children:
             prove(node)
             back_up(node, self.tuning)
@@ -65,11 +69,12 @@ class PlainSearcher:
             return False
         leaf = line[-1]
         known = len(leaf.children)
-        expand(leaf, self._new_moves(leaf), self.judge, self.tuning, self._size)
+        expand(leaf, self._new_moves(leaf), self.judge, self.tuning, self.corrections, self._size)
         self._size += len(leaf.children) - known
         for node in reversed(line):
             prove(node)
             back_up(node, self.tuning)
+        learn(line, self.corrections)
         return True
 
     def findings(self, with_lines: bool) -> list[Finding]:

@@ -1,4 +1,4 @@
-"""One round of Expert's search: select, expand, prove and back up.
+"""One round of Expert's search: select, expand, prove, back up and learn.
 
 native/search.py is the same search on arrays, and gives the same numbers to the last digit. A
 node's numbers are for the player who moved into it.
@@ -12,8 +12,11 @@ from math import sqrt
 
 from ..core.position import Position
 from ..core.vocabulary import Path
+from .corrections import PROOF_WEIGHT, RATES, Kinds, is_time_to_learn
 from .judges import Judge
-from .tuning import Tuning, jitter
+from .tuning import Tuning, held, jitter, with_draws
+
+Corrections = dict[int, float]  # for each kind of position. One that is not there is zero
 
 
 @dataclass(eq=False, slots=True)
@@ -25,6 +28,9 @@ class PlainNode:
     low: int = -1  # what is proved: the true result is from `low` to `high`
     high: int = 1
     doubt: float = 1  # how wrong its first value may be
+    guess: float = 0  # its first value, before any correction
+    kinds: Kinds = ()
+    draw: float = 0  # what a draw is worth: less to a player who is out to win
     prior: float = 1  # its share of its parent's curiosity
     visits: int = 0
     children: tuple[PlainNode, ...] = ()
@@ -74,17 +80,33 @@ def least_visited(node: PlainNode) -> PlainNode | None:
     return min(unsolved, key=lambda child: child.visits, default=None)
 
 
-def expand(node: PlainNode, moves: Iterable[Path], judge: Judge, tuning: Tuning, size: int) -> None:
+def expand(
+    node: PlainNode,
+    moves: Iterable[Path],
+    judge: Judge,
+    tuning: Tuning,
+    corrections: Corrections,
+    size: int,
+) -> None:
     """Give a node a judged child for each move. The noise depends on the `size` of the tree."""
     assert node.position
-    children = []
+    children, draw = [], -node.draw
     for number, move in enumerate(moves, start=tuning.salt + size):
-        value, low, high, doubt = judge(node.position.after(move))
-        value += tuning.noise * jitter(number)
-        children.append(PlainNode(move, min(max(value, low), high), low, high, doubt))
+        value, low, high, doubt, drawishness, kinds = judge(node.position.after(move))
+        guess = with_draws(value, drawishness, draw)
+        value = corrected(guess, kinds, corrections) + tuning.noise * jitter(number)
+        value = held(value, low, high, draw)
+        children.append(PlainNode(move, value, low, high, doubt, guess, kinds, draw))
     node.children += tuple(children)
     for child, prior in zip(node.children, priors(node.children, tuning), strict=True):
         child.prior = prior
+
+
+def corrected(guess: float, kinds: Kinds, corrections: Corrections) -> float:
+    """Return the network's guess, with what this search has learned of such positions."""
+    for kind in kinds:
+        guess += corrections.get(kind, 0.0)
+    return guess
 
 
 def priors(children: tuple[PlainNode, ...], tuning: Tuning) -> list[float]:
@@ -119,5 +141,18 @@ def back_up(node: PlainNode, tuning: Tuning) -> None:
             visits += child.visits
     mean = (weighted + best) / (visits + 1)
     value = best + tuning.averaging * (mean - best)
-    node.value = min(max(-value, node.low), node.high)
+    node.value = held(-value, node.low, node.high, node.draw)
     node.visits += 1
+
+
+def learn(line: list[PlainNode], corrections: Corrections) -> list[tuple[PlainNode, float]]:
+    """Move the corrections towards what the search found. Return who taught, and the surprise."""
+    lessons = []
+    for node in reversed(line[1:]):
+        if node.kinds and is_time_to_learn(node.visits, node.is_solved):
+            surprise = node.value - corrected(node.guess, node.kinds, corrections)
+            weight = PROOF_WEIGHT if node.is_solved else 1.0
+            for kind, rate in zip(node.kinds, RATES, strict=True):
+                corrections[kind] = corrections.get(kind, 0.0) + rate * weight * surprise
+            lessons.append((node, surprise))
+    return lessons

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..network import doubt_of, squashed
+from ..network import doubt_of, drawishness_of, squashed
 from ..weights import BITS, SHIFT, TO_SCORE, WIDTH, Weights
 from .board import Array
 from .compiler import inlined
@@ -15,7 +15,7 @@ from .patterns import FACTS, NO_BOARD, PATTERNS
 
 CHUNK = 512  # patterns that are worked out at once, to keep memory low
 
-_squashed, _doubt_of = inlined(squashed), inlined(doubt_of)
+_squashed, _drawishness_of, _doubt_of = map(inlined, (squashed, drawishness_of, doubt_of))
 
 
 class Tables(NamedTuple):
@@ -24,10 +24,8 @@ class Tables(NamedTuple):
     boards: Array  # [board, pattern]
     target_patterns: Array  # [pattern]
     targets: Array  # [target], with the bias
-    value_weights: Array
-    doubt_weights: Array
-    value_bias: float
-    doubt_bias: float
+    outputs: Array  # [output]: the value, the drawishness and the doubt
+    biases: tuple[float, ...]
 
 
 def bake(weights: Weights) -> Tables:
@@ -42,7 +40,7 @@ def bake(weights: Weights) -> Tables:
     rows[9, NO_BOARD] = 0
     targets = (np.array(weights["target"]) >> BITS - 8).astype(np.int16)
     outputs, biases = layers["output"].astype(np.int16), layers["output_bias"] / 2**BITS
-    return Tables(rows[:9], rows[9], targets, outputs[0], outputs[2], biases[0], biases[2])
+    return Tables(rows[:9], rows[9], targets, outputs, tuple(biases.tolist()))
 
 
 def _aligned(shape: tuple[int, ...]) -> Array:
@@ -65,7 +63,10 @@ def add_up(total: Array, boards: Array, patterns: Array) -> None:
 
 
 @inlined
-def guess(tables: Tables, lead: float, error: float) -> tuple[float, float]:
-    """Return the value for the player to move, and its doubt, from the sums of those outputs."""
-    value = _squashed(lead * TO_SCORE + tables.value_bias)
-    return value, _doubt_of(error * TO_SCORE + tables.doubt_bias)
+def guess(tables: Tables, lead: float, draws: float, error: float) -> tuple[float, float, float]:
+    """Return the value for the player to move, its drawishness and its doubt, from their sums."""
+    return (
+        _squashed(lead * TO_SCORE + tables.biases[0]),
+        _drawishness_of(draws * TO_SCORE + tables.biases[1]),
+        _doubt_of(error * TO_SCORE + tables.biases[2]),
+    )

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..corrections import SLOTS
 from ..findings import WIN_MERIT
 from ..network import LEAST_DOUBT
-from ..tuning import Tuning, jitter
+from ..tuning import Tuning, held, jitter, with_draws
 from ..weights import WIDTH
 from .board import (
     ANYWHERE,
@@ -27,6 +28,7 @@ from .board import (
     play,
 )
 from .compiler import compiled, inlined
+from .corrections import corrected, kinds_of, learn
 from .network import Tables, add_up, guess
 from .patterns import NO_BOARD, pattern
 from .vectors import fetch, weighted_squares
@@ -42,11 +44,14 @@ NODE = np.dtype(
         ("low", np.int8),  # what is proved: the true result is from `low` to `high`
         ("high", np.int8),
         ("next", np.int32),  # the child to select, or 0 if none can matter
+        ("guess", np.float64),  # its first value, before any correction
+        ("kinds", np.uint16, 3),
+        ("draw", np.int8),  # times the contempt, this is what a draw is worth
     ],
     align=True,
 )
 
-_jitter = inlined(jitter)
+_jitter, _held, _with_draws = inlined(jitter), inlined(held), inlined(with_draws)
 
 
 class Scratch(NamedTuple):
@@ -60,6 +65,7 @@ class Scratch(NamedTuple):
     merits: Array
     patterns: Array  # of the nine boards
     looks: Array  # for each move: its board's new pattern, the target, and the target's pattern
+    corrections: Array
 
 
 def new_scratch() -> Scratch:
@@ -68,7 +74,7 @@ def new_scratch() -> Scratch:
     moves, line = np.zeros(MOST_MOVES, np.uint8), np.zeros(MOST_MOVES + 1, np.int32)
     total, merits = np.zeros(WIDTH, np.int16), np.zeros(MOST_MOVES)
     patterns, looks = np.zeros(9, np.uint16), np.zeros((MOST_MOVES, 3), np.uint16)
-    return Scratch(state, child, moves, line, total, merits, patterns, looks)
+    return Scratch(state, child, moves, line, total, merits, patterns, looks, np.zeros(SLOTS))
 
 
 @compiled
@@ -102,6 +108,8 @@ def grow(
         used = _expand(nodes, index, used, tables, tuning, scratch)
         for level in range(depth, -1, -1):
             back_up(nodes, line[level], tuning)
+            if level:
+                learn(nodes[line[level]], scratch.corrections)
     return used, expansions
 
 
@@ -129,10 +137,13 @@ def _expand(
     _score_children(nodes, used, count, tables, scratch)
     for each in range(used, used + count):
         node = nodes[each]
-        value, doubt = guess(tables, node.value, node.pull)
+        value, drawishness, doubt = guess(tables, node.value, node.guess, node.pull)
         node.pull = doubt if node.low < node.high else LEAST_DOUBT
-        value = tuning.noise * _jitter(tuning.salt + each) - value
-        node.value = min(max(value, node.low), node.high)
+        node.draw = -nodes[index].draw
+        draw = node.draw * tuning.contempt
+        node.guess = _with_draws(-value, drawishness, draw)
+        value = corrected(node, scratch.corrections) + tuning.noise * _jitter(tuning.salt + each)
+        node.value = _held(value, node.low, node.high, draw)
     nodes[index].first, nodes[index].children = used, count
     _share_out_priors(nodes, used, count, tuning, scratch.merits)
     return used + count
@@ -151,6 +162,7 @@ def _make_children(nodes: Array, first: int, count: int, tables: Tables, scratch
         copy(state, child)
         node.move, node.visits, node.children = move, 0, 0
         node.low, node.high = _bounds(child, play(child, move))
+        node.kinds[0], node.kinds[1], node.kinds[2] = kinds_of(child, move >> 4)
         here, target = pattern(child, move >> 4, viewer), child[TARGET]
         there = NO_BOARD if target == ANYWHERE else pattern(child, target, viewer)
         looks[number, 0], looks[number, 1], looks[number, 2] = here, target, there
@@ -171,9 +183,10 @@ def _score_children(nodes: Array, first: int, count: int, tables: Tables, scratc
         )
         target, there = tables.targets[looks[number, 1]], tables.target_patterns[looks[number, 2]]
         node, rows = nodes[first + number], (total, after, target, there)
-        node.value, node.pull = (  # raw sums, until `guess` has seen them
-            weighted_squares(rows, before, tables.value_weights),
-            weighted_squares(rows, before, tables.doubt_weights),
+        node.value, node.guess, node.pull = (  # raw sums, until `guess` has seen them
+            weighted_squares(rows, before, tables.outputs[0]),
+            weighted_squares(rows, before, tables.outputs[1]),
+            weighted_squares(rows, before, tables.outputs[2]),
         )
 
 
@@ -230,7 +243,7 @@ def back_up(nodes: Array, index: int, tuning: Tuning) -> None:
             break
     mean = (weighted + best) / (weights + 1)
     value = best + tuning.averaging * (mean - best)
-    node.value = min(max(-value, node.low), node.high)
+    node.value = _held(-value, node.low, node.high, node.draw * tuning.contempt)
     node.next = chosen if node.low < node.high else 0
 
 
@@ -264,6 +277,7 @@ def plant(nodes: Array) -> int:
     """Start a new tree. Return how many nodes are in use."""
     root = nodes[0]
     root.value, root.visits, root.children, root.low, root.high = 0, 0, 0, -1, 1
+    root.draw = 1  # the opponent moved into the root, and would like one
     return 1
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from ...core.position import Position
 from ...core.rules import Rules
 from ...core.vocabulary import Path
-from ..findings import LONGEST_LINE, Finding, Manner, moves_between
+from ..findings import LONGEST_LINE, Finding, Manner, moves_to_keep
 from ..tuning import Tuning
 from ..weights import file_for, read_weights
 from . import search
@@ -43,7 +43,10 @@ class NativeSearcher:
         """Make `position` the root."""
         self._tables = self._given_tables or tables_for(position.rules)
         self._tuning = self._tuning.with_manner(manner)
-        index = self._find(moves_between(self._position, position) if manner.keeps_tree else None)
+        moves = moves_to_keep(self._position, position, manner)
+        if moves is None:
+            self._scratch.corrections.fill(0)
+        index = self._find(moves)
         if index is None:
             self._used = search.plant(self._nodes)
         else:
@@ -70,7 +73,7 @@ class NativeSearcher:
         rated = zip(children, merits[: len(children)].tolist(), strict=True)
         findings = []
         for number, (index, merit) in enumerate(sorted(rated, key=lambda pair: -pair[1])):
-            value, _, visits, _, _, _, low, high, _ = self._nodes[index].item()
+            value, _, visits, _, _, _, low, high, *_ = self._nodes[index].item()
             line = self._line(index, LONGEST_LINE if with_lines else 2 if number < 9 else 1)
             findings.append(Finding(line, value, low, high, visits, merit))
         return findings

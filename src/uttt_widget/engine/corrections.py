@@ -1,0 +1,65 @@
+"""What one search learns about its network: where the guesses are too high, or too low.
+
+The positions of one search are much alike, so the network makes the same mistakes in many of
+them. Each position is of three kinds, and each kind has a correction, which starts at zero. When
+a search of a position disagrees with its guess, the corrections move a little towards the search.
+"""
+
+from functools import lru_cache
+
+from ..core.lines import Owners
+from ..core.part import Part
+from ..core.position import Position, board_of
+from .patterns import masks_of
+
+SLOTS = 2**16  # in the table of corrections. Two kinds may share one, which does little harm
+RATES = (0.05, 0.08, 0.06)  # for each of the three kinds: the share of a surprise that it takes
+PROOF_WEIGHT = 1.6  # a proof teaches more than an estimate
+ANYWHERE = 9  # as a target
+
+Kinds = tuple[int, ...]  # as slots of the table
+
+
+def kinds_from(score: int, sent: int, target_cells: int, last_board: int) -> tuple[int, int, int]:
+    """Return the slots of a position's three kinds. Both engines use this one function.
+
+    score         who has which boards
+    sent          who is to move, and where
+    target_cells  the marks in that board
+    last_board    which board was just played in, and its marks
+    """
+    by_score = score * 0x2C1B3C6D + sent * 0x5BD1E995
+    by_target = by_score + (target_cells + 1) * 0x297A2D39
+    by_move = last_board * 0x7FEB352D + sent * 0x1B873593
+    return by_score >> 15 & SLOTS - 1, by_target >> 15 & SLOTS - 1, by_move >> 15 & SLOTS - 1
+
+
+def kinds_of(position: Position) -> Kinds:
+    """Return the kinds of a level-1 position. It has none before a move is made."""
+    if position.last_move is None:
+        return ()
+    whole, stays_open = board_of(position), position.rules.won_boards == "open"
+    target, last = position.target[0] if position.target else ANYWHERE, position.last_move[0]
+    return kinds_from(
+        _score(whole.owners),
+        2 * target + (position.turn == "O"),
+        0 if target == ANYWHERE else _cells(whole.parts[target], stays_open),
+        _cells(whole.parts[last], stays_open) << 4 | last,
+    )
+
+
+def is_time_to_learn(visits: int, is_solved: bool) -> bool:
+    """Return whether a node has something new to teach: a proof, or twice as many visits."""
+    return is_solved or visits & (visits - 1) == 0
+
+
+def _cells(grid: Part, stays_open: bool) -> int:
+    x, o = masks_of(grid.owners, grid.owner, stays_open)
+    return x << 9 | o
+
+
+@lru_cache(maxsize=4096)
+def _score(owners: Owners) -> int:
+    """Return X's boards and O's, as two masks side by side. A drawn board is in both."""
+    bits = {"X": 1 << 9, "O": 1, "draw": 1 << 9 | 1, None: 0}
+    return sum(bits[owner] << board for board, owner in enumerate(owners))
