@@ -42,9 +42,10 @@ def test_a_trace_shows_the_search_that_the_compiled_engine_makes(rules):
 
 def test_a_round_selects_expands_and_backs_up():
     t = trace(agents.Expert(nodes=2, seed=1), OPENING)
-    titles = [t.step().text.partition(".")[0] for _ in range(13)]
+    titles = [t.step().text.partition(".")[0] for _ in range(14)]
     assert titles[:5] == ["Round 1", "Expand", "Priors", "Back up", "So far"]
-    assert titles[5:-1] == ["Round 2", "Select", "Expand", "Priors", *["Back up"] * 2, "So far"]
+    assert titles[5:9] == ["Round 2", "Select", "Expand", "Priors"]
+    assert titles[9:-1] == ["Back up", "Back up", "Learn", "So far"]
     assert titles[-1] == "Choice" and t.best_line[0] == t.result
     t.first()
     assert t.over().text.startswith("So far.")
@@ -53,7 +54,7 @@ def test_a_round_selects_expands_and_backs_up():
 
 def test_each_move_is_shown_with_the_networks_value_and_prior():
     t = trace(agents.Expert(nodes=1, seed=1), OPENING)
-    rows = re.findall(r"(\w+/\w+) +(\d+)% +(\S+) for X", str(titled(t, "Priors")[0]))
+    rows = re.findall(r"(\w+/\w+) +<?(\d+)% +(\S+) for X", str(titled(t, "Priors")[0]))
     assert len(rows) == len(OPENING.legal_moves)
     for name, share, value in rows:
         after = OPENING.after(name)
@@ -100,6 +101,27 @@ def test_a_timed_expert_starts_from_nothing_each_time():
     expert = agents.Expert(0.02)
     for _ in range(2):
         assert trace(expert, OPENING).step().text.endswith("the position to look into.")
+
+
+def test_only_an_expert_on_a_clock_plays_for_a_win_and_it_says_so():
+    timed, counted = agents.Expert(0.02), agents.Expert(nodes=2)
+    assert "a draw counts −0.25 for X" in trace(timed, OPENING).step().text
+    assert "a draw counts" not in trace(counted, OPENING).step().text
+    assert "a draw counts −0.25" in timed.explain(OPENING)[0].note
+    assert "draw" not in counted.explain(OPENING)[0].note
+
+
+def test_a_surprise_corrects_later_guesses():
+    t = trace(agents.Expert(nodes=30, seed=1), random_game(1)[35])
+    ways = set()
+    for step in titled(t, "Learn"):
+        numbers = [float(n.replace("−", "-")) for n in re.findall(r"[+−]\d\.\d\d", step.text)]
+        if len(numbers) == 2:
+            assert ("raises" in step.text) == (numbers[0] > numbers[1])
+            ways.add(numbers[0] > numbers[1])
+    assert ways == {True, False}
+    corrected = ["has learned corrects" in step.text for step in titled(t, "Expand")]
+    assert not corrected[0] and any(corrected)
 
 
 def test_expert_says_when_no_network_judges():

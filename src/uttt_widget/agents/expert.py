@@ -17,7 +17,7 @@ from .scorer import GAME, ScoringAgent
 
 USUAL_SECONDS = 0.5
 USUAL_NOISE = 0.005  # too little to weaken it, but enough that its games differ
-CONTEMPT = 0.15  # most strong games are drawn, so on a clock it takes some risk to avoid that
+CONTEMPT = 0.25  # most strong games are drawn, so on a clock it takes some risk to avoid that
 
 
 class Strength(NamedTuple):

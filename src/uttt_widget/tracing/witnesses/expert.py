@@ -8,14 +8,33 @@ from ...core.notation import path_text
 from ...core.vocabulary import OPPONENT, Player
 from ...engine.judges import by_network
 from ...engine.plain import PlainSearcher, line_from, rated_children
-from ...engine.rounds import PlainNode, back_up, bonus, can_matter, expand, prove, select
+from ...engine.rounds import (
+    PlainNode,
+    back_up,
+    bonus,
+    can_matter,
+    corrected,
+    expand,
+    learn,
+    prove,
+    select,
+)
 from ...engine.tuning import Tuning
 from ...plumbing.wording import counted, number_text
 from ...views.sheets.looks import numbered
 from ...views.sheets.parts import Mark, Table
 from ...views.sheets.phase import enough_places
 from ..record.round_recorder import Notes
-from .expert_words import expansion_words, proof_words, share_text, signed, standing_words
+from .expert_words import (
+    contempt_words,
+    correction_words,
+    expansion_words,
+    lesson_words,
+    proof_words,
+    share_text,
+    signed,
+    standing_words,
+)
 from .note import Line, PhaseNote
 
 MOST_ROWS = 9
@@ -32,6 +51,7 @@ class ExpertWitness:
             expand: self._expanded,
             prove: self._proved,
             back_up: self._backed_up,
+            learn: self._learned,
         }
         self._lines: dict[PlainNode, Line] = {}
         self._bounds: dict[PlainNode, tuple[int, int]] = {}  # as they were last told
@@ -48,6 +68,7 @@ class ExpertWitness:
         sentence = "It starts at the root, and seeks a position that it has not looked into."
         if not root.children:
             sentence = "The tree is just its root, so that is the position to look into."
+            sentence = contempt_words(self._first, self._tuning.contempt) + sentence
         return self._note(f"Round {self._rounds:,}", sentence, root, shown=self._values(root))
 
     def closing(self, variables: dict[str, Any]) -> PhaseNote:
@@ -113,8 +134,9 @@ class ExpertWitness:
             self._bounds[child] = child.low, child.high
         best, player = ranked[0], self._mover(ranked[0])
         judge = "The network" if variables["judge"] is by_network else "Hard's way of counting"
+        shifts = [corrected(0, child.kinds, variables["corrections"]) for child in new]
         values = (
-            f"{expansion_words(node, new, player, judge)} "
+            f"{expansion_words(node, new, player, judge)} {correction_words(shifts)}"
             f"None is better than {path_text(best.move)}: {standing_words(best, player)}."
         )
         priors = (
@@ -155,6 +177,25 @@ class ExpertWitness:
         sentence += f" The node now has {counted(node.visits, 'visit')}."
         question = f"What is the position {self._name(node)} worth now?"
         return [self._note("Back up", sentence, node, [node], self._values(node), question)]
+
+    def _learned(
+        self, variables: dict[str, Any], lessons: list[tuple[PlainNode, float]]
+    ) -> list[PhaseNote]:
+        if not lessons:
+            return []
+        rows = [
+            [f"{self._mover(it)} {path_text(it.move)}", signed(it.value - by), signed(it.value)]
+            for it, by in lessons
+        ]
+        caption = (
+            "Positions are alike if the same player is sent to the same board, and either the "
+            "same boards are won, or the board just played in looks the same."
+        )
+        table = Table("What it learns from", ["Move", "Guess", "Search"], rows, [0], caption)
+        node, surprise = lessons[0]
+        sentence = lesson_words(node, surprise, self._mover(node))
+        question = f"Was the guess for {path_text(node.move)} too high, or too low?"
+        return [self._note("Learn", sentence, node, [], [table], question)]
 
     def _note(
         self,

@@ -37,6 +37,28 @@ def expansion_words(node: PlainNode, new: list[PlainNode], player: Player, judge
     return f"{gained} The result of {certain:,} is certain at a glance. {judge} values the rest."
 
 
+def contempt_words(player: Player, contempt: float) -> str:
+    """Return what a draw is worth to a search that plays for a win, as an opening sentence."""
+    worth = f"{signed(-contempt)} for {player}, and {signed(contempt)} for {OPPONENT[player]}"
+    return f"It plays for a win, so in every value a draw counts {worth}. " if contempt else ""
+
+
+def correction_words(shifts: list[float]) -> str:
+    """Return how far the corrections moved some new values, if that shows in two places."""
+    most = max(map(abs, shifts), default=0)
+    return f"What it has learned corrects them by up to {most:.2f}. " if round(most, 2) else ""
+
+
+def lesson_words(node: PlainNode, surprise: float, player: Player) -> str:
+    """Return what a search below a move says of the guess that was made for it."""
+    found, guess = signed(node.value), signed(node.value - surprise)
+    opening = f"The search makes {path_text(node.move)} worth {found} to {player}"
+    if found == guess:
+        return f"{opening}, as was guessed. So there is little to learn from it."
+    way = "raises" if surprise > 0 else "lowers"
+    return f"{opening}, and the guess was {guess}. That {way} later guesses for positions like it."
+
+
 def proof_words(node: PlainNode, player: Player, where: str) -> str:
     """Return what is certain of a node where `player` is to move, and why."""
     surest, other = max(node.children, key=lambda child: child.low), OPPONENT[player]
