@@ -5,9 +5,10 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..core.lines import Owners, gaps, winning_line
+from ..core.part import Part
 from ..core.position import Position, board_of
 from ..core.threats import can_win_a_grid, game_winning_moves, is_free_move
-from ..core.vocabulary import OPPONENT, SIGN, Player
+from ..core.vocabulary import OPPONENT, PLAYERS, SIGN, Player
 from ..search.lead import FREE_MOVE, GRID_IN_REACH, leads
 from .corrections import Kinds, kinds_of
 from .network import LEAST_DOUBT, network_for
@@ -36,8 +37,10 @@ def by_network(position: Position) -> Judgement:
         return _certain(SIGN[mover] * SIGN[position.result], LEAST_DOUBT)
     if _can_complete_a_line(position):
         return _certain(-1, LEAST_DOUBT)
-    low = -1 if _can_still_win(position, position.turn) else 0
-    high = 1 if _can_still_win(position, mover) else 0
+    whole, tie = board_of(position), position.rules.tie
+    hopes = tuple(map(_hopefuls, whole.parts))
+    low = -1 if _can_still_win(position.turn, hopes, whole.owners, tie) else 0
+    high = 1 if _can_still_win(mover, hopes, whole.owners, tie) else 0
     if low == high:
         return _certain(0, LEAST_DOUBT)
     guess = network_for(position).guess(position)
@@ -70,21 +73,22 @@ def _can_complete_a_line(position: Position) -> bool:
     )
 
 
-def _can_still_win(position: Position, player: Player) -> bool:
+@lru_cache(maxsize=4096)
+def _can_still_win(player: Player, hopes: tuple[str, ...], owners: Owners, tie: str) -> bool:
     """Return whether a line of boards, or a majority that counts, is still open to `player`."""
-    whole = board_of(position)
-    at_best = tuple(grid.owner or _hope(grid.owners, player) for grid in whole.parts)
-    if position.rules.tie == "majority" and at_best.count(player) > at_best.count(OPPONENT[player]):
+    at_best = tuple(player if player in hope else None for hope in hopes)
+    if tie == "majority" and at_best.count(player) > owners.count(OPPONENT[player]):
         return True
-    return _has_line(at_best, player)
+    return winning_line(at_best, player) is not None
+
+
+@lru_cache(maxsize=1024)  # a move changes one board, so the other eight are known
+def _hopefuls(grid: Part) -> str:
+    """Return who has won a small board, or else who would win it by filling its empty cells."""
+    return grid.owner or _could_fill(grid.owners)
 
 
 @cache
-def _hope(cells: Owners, player: Player) -> Player | None:
-    """Return `player`, if filling the empty cells would win the board."""
-    return player if winning_line(tuple(cell or player for cell in cells), player) else None
-
-
-@lru_cache(maxsize=4096)
-def _has_line(owners: Owners, player: Player) -> bool:
-    return winning_line(owners, player) is not None
+def _could_fill(cells: Owners) -> str:
+    filled = {player: tuple(cell or player for cell in cells) for player in PLAYERS}
+    return "".join(player for player in PLAYERS if winning_line(filled[player], player))

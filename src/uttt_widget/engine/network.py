@@ -10,6 +10,7 @@ from math import sqrt
 from operator import mul
 from typing import NamedTuple
 
+from ..core.part import Part
 from ..core.position import Position, board_of
 from ..core.rules import Rules
 from .packing import Lanes
@@ -77,12 +78,11 @@ class Network:
         """Return the hidden layer, which sees the game as the player to move does."""
         stays_open, way = position.rules.won_boards == "open", 1 if position.turn == "X" else -1
         target = position.target[0] if position.target else TARGET
-        total = self.targets[target]
-        for board, grid in enumerate(board_of(position).parts):
-            pattern = masks_of(grid.owners, grid.owner, stays_open)[::way]
-            total += _share(self, board, pattern)
-            if board == target:
-                total += _share(self, TARGET, pattern)
+        total, grids = self.targets[target], board_of(position).parts
+        for board, grid in enumerate(grids):
+            total += _share_of(self, board, grid, stays_open, way)
+        if target != TARGET:
+            total += _share_of(self, TARGET, grids[target], stays_open, way)
         return _HIDDEN.unpack(total)
 
 
@@ -94,6 +94,11 @@ def network_for(position: Position) -> Network:
 @cache
 def _network_of(rules: Rules) -> Network:
     return Network(read_weights(file_for(rules)))
+
+
+@lru_cache(maxsize=1024)  # positions share their boards, and a board is quicker to find than cells
+def _share_of(network: Network, board: int, grid: Part, stays_open: bool, way: int) -> int:
+    return _share(network, board, masks_of(grid.owners, grid.owner, stays_open)[::way])
 
 
 @lru_cache(maxsize=20_000)

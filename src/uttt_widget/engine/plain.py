@@ -17,7 +17,7 @@ from .tuning import Tuning
 from .weights import has_network
 
 LEAD_TUNING = Tuning(0.5, sharpness=2.0, averaging=0.0, trust=0.02)  # where there is no network
-BYTES_A_NODE = 700  # with its share of positions
+BYTES_A_NODE = 800  # with its share of positions
 ALWAYS_VALUED = 729  # moves of the root, in a broad search: all that level 2 can have
 
 

@@ -32,7 +32,8 @@ def with_draws(value: float, drawishness: float, draw: float) -> float:
 
 def held(value: float, low: int, high: int, draw: float) -> float:
     """Return a value, kept within what is proved. A bound of 0 is a draw."""
-    return min(max(value, draw if low == 0 else low), draw if high == 0 else high)
+    least, most = draw if low == 0 else low, draw if high == 0 else high
+    return least if value < least else most if value > most else value
 
 
 def jitter(number: int) -> float:
