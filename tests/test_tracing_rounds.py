@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from uttt_widget import Position, agents, search, trace
+from uttt_widget import Position, agents, analyze, search, trace
 
 from .support import LEVEL_1_RULES, TEXTBOOK, positions, random_game, scaled, seeds
 
@@ -105,9 +105,10 @@ def test_a_timed_expert_starts_from_nothing_each_time():
 
 def test_only_an_expert_on_a_clock_plays_for_a_win_and_it_says_so():
     timed, counted = agents.Expert(0.02), agents.Expert(nodes=2)
-    assert "a draw counts −0.25 for X" in trace(timed, OPENING).step().text
+    worth = "−0.25" if analyze(OPENING, nodes=1).engine == "compiled" else "−0.10"
+    assert f"a draw counts {worth} for X" in trace(timed, OPENING).step().text
     assert "a draw counts" not in trace(counted, OPENING).step().text
-    assert "a draw counts −0.25" in timed.explain(OPENING)[0].note
+    assert f"a draw counts {worth}" in timed.explain(OPENING)[0].note
     assert "draw" not in counted.explain(OPENING)[0].note
 
 

@@ -17,7 +17,9 @@ from .scorer import GAME, ScoringAgent
 
 USUAL_SECONDS = 0.5
 USUAL_NOISE = 0.005  # too little to weaken it, but enough that its games differ
-CONTEMPT = 0.25  # most strong games are drawn, so on a clock it takes some risk to avoid that
+# Most strong games are drawn, so on a clock it takes a risk to avoid that. The Python engine sees
+# less in the time, and so can afford less.
+CONTEMPT, PYTHON_CONTEMPT = 0.25, 0.1
 
 
 class Strength(NamedTuple):
@@ -84,7 +86,7 @@ class Expert(ScoringAgent):
                 budget = replace(budget, nodes=rung.plain_nodes)
         # A kept tree would make a move depend on what was searched before, and so spoil a replay.
         keeps_tree = budget.nodes == inf
-        contempt = CONTEMPT if budget.nodes == inf and has_network(position) else 0
+        contempt = _contempt(position) if budget.nodes == inf else 0
         salt = self._random.getrandbits(28)
         manner = Manner(keeps_tree, noise=noise, salt=salt, contempt=contempt)
         findings, _, _ = search(position, budget, manner, self._owner)
@@ -102,6 +104,12 @@ class Expert(ScoringAgent):
         return options + ([f"memory_mb={memory:g}"] if memory != USUAL_MEMORY_MB else [])
 
 
+def _contempt(position: Position) -> float:
+    if not has_network(position):  # only the network can tell how likely a draw is
+        return 0
+    return PYTHON_CONTEMPT if why_not_compiled(position) else CONTEMPT
+
+
 def _reply(finding: Finding) -> tuple[int, ...] | None:
     return finding.line[1] if len(finding.line) > 1 else None
 
@@ -109,7 +117,7 @@ def _reply(finding: Finding) -> tuple[int, ...] | None:
 def _note(finding: Finding, manner: Manner) -> str:
     notes = [counted(finding.visits, "visit")]
     notes += [f"up to {manner.noise} of noise"] * (manner.noise > USUAL_NOISE)
-    notes += [f"a draw counts −{manner.contempt}"] * (manner.contempt > 0)
+    notes += [f"a draw counts −{manner.contempt:.2f}"] * (manner.contempt > 0)
     return "; ".join(notes)
 
 
