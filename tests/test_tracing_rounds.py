@@ -52,15 +52,16 @@ def test_a_round_selects_expands_and_backs_up():
     assert "descend(" in str(titled(t, "Select")[0])
 
 
-def test_each_move_is_shown_with_the_networks_value_and_prior():
+def test_each_move_is_shown_with_the_networks_value_and_prior(monkeypatch):
+    monkeypatch.setattr("uttt_widget.agents.expert.USUAL_NOISE", 0)  # `prior` has none
     t = trace(agents.Expert(nodes=1, seed=1), OPENING)
     rows = re.findall(r"(\w+/\w+) +<?(\d+)% +(\S+) for X", str(titled(t, "Priors")[0]))
     assert len(rows) == len(OPENING.legal_moves)
     for name, share, value in rows:
         after = OPENING.after(name)
-        assert int(share) == pytest.approx(100 * NETWORK["prior"](OPENING)[after.last_move], abs=2)
+        assert int(share) == pytest.approx(100 * NETWORK["prior"](OPENING)[after.last_move], abs=1)
         shown = float(value.replace("−", "-"))
-        assert shown == pytest.approx(agents.Expert.evaluate(after), abs=0.011)
+        assert shown == pytest.approx(agents.Expert.evaluate(after), abs=0.0051)
 
 
 @few
