@@ -120,6 +120,8 @@ SORTABLE = ["Lovelace, Ada", "du Châtelet, Émilie"]
         ("Lovelace, Ada\ndu Châtelet, Émilie", SORTABLE),
         ("Name\rLovelace, Ada\rdu Châtelet, Émilie", SORTABLE),
         (CANVAS, SORTABLE),
+        ("Name,Mark\nMax,7\nJo Mean,9\n,\nTotal:,16\nClass average,8", ["Max", "Jo Mean"]),
+        ("ID,Last Name,First Name\n1,Lovelace,Ada\n2,Li_PreviewUser,Jo\nTotal,,", NAMES[:1]),
         (
             "Students;;\n;;\nID;Surname;First name\n1;Lovelace;Ada\n2;du Châtelet;Émilie",
             NAMES[:2],

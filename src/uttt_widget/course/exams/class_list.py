@@ -17,7 +17,12 @@ _WHOLE = re.compile(
 )
 _FIRST = re.compile(r"(student)?((first|given)(middle)?(names?)?|forenames?)|vorname|prénom|nombre")
 _LAST = re.compile(r"(student)?((last|family)(name)?|surname)|nachname|nom(defamille)?|apellidos?")
-_NOT_STUDENTS = ("points possible", "student, test", "test student")  # Canvas adds these rows
+# Rows that Canvas and Blackboard add, and those that a teacher puts under a column of marks.
+_NOT_A_STUDENT = re.compile(
+    r"points possible|student, test|test student|.*_previewuser"
+    r"|((class|grand|overall) )?(totals?|averages?|mean|median|maximum|minimum):?"
+    r"|moyenne|promedio|summe|durchschnitt|mittelwert"
+)
 _NO_NAME = re.compile(r"[\d@]")
 
 Rows = list[list[str]]
@@ -25,7 +30,11 @@ Rows = list[list[str]]
 
 def read_class_list(file: FileName) -> list[str]:
     """Return the names, in the file's order."""
-    path = Path(file).expanduser()
+    names = _names_in(Path(file).expanduser())
+    return [name for name in names if not _NOT_A_STUDENT.fullmatch(name.casefold())]
+
+
+def _names_in(path: Path) -> list[str]:
     text = _text_of(path)
     if text.count('"') % 2:
         raise ValueError(f"{path.name} could not be read. Is a quote left open?")
@@ -93,9 +102,10 @@ def _under_heading(rows: Rows, heading: list[str], file: str) -> list[str]:
                 "Put quotes around a name that holds a comma"
             )
         name = " ".join(row[at] for at in columns if at < len(row)).strip()
-        if not name and names:  # above the first student, Canvas has a row of settings
+        is_a_total = _NOT_A_STUDENT.fullmatch(next(filter(None, row)).casefold())
+        if not name and names and not is_a_total:  # above the first, Canvas has a row of settings
             raise ValueError(f"In {file}, the row {', '.join(filter(None, row))!r} has no name")
-        if name and row != heading and name.casefold() not in _NOT_STUDENTS:
+        if name and row != heading:
             names.append(name)
     return names
 

@@ -45,7 +45,8 @@ class Exam(ShownAsSheet):
             f"Open each in a browser to print it. In every tree, alpha-beta skips "
             f"{len(working.skipped)} of the {len(working.leaves)} leaves."
         )
-        return Sheet("Exam", sentence, notes=[f"For: {'; '.join(self.names)}"] * any(self.names))
+        notes = [f"For: {'; '.join(self.names)}"] if any(self.names) else []
+        return Sheet("Exam", sentence, notes=notes)
 
 
 @lists_its_keywords
