@@ -133,6 +133,8 @@ def test_named_values(tmp_path):
 
     found = row("answer = 'S'", "answer = 'N'\ncheck(next_board=answer)", "answer = 'E'")
     assert found["next_board"] == 1
+    guessed = row("check(next_board='S')", "check(next_board='N')", "check(next_board=...)")
+    assert "checks 2 different answers" in guessed["notes"] and "different" not in found["notes"]
     assert row("check(next_board='S')")["next_board"] == 0
     assert row("next_board = 'N'", "check(safe_move=...)")["next_board"] == 1
     assert "NameError" in row("check(next_board=N)")["notes"]
@@ -224,10 +226,76 @@ def test_a_course_sites_download(tmp_path):
     ]
 
 
-def test_loose_files_of_several_lessons_get_a_note(tmp_path):
-    save(tmp_path / "ada_1.ipynb", ["check(next_board='N')"])
-    save(tmp_path / "ada_2.ipynb", [RIGHT + CHECK])
-    assert "Each loose file counts as a student" in grade(tmp_path, **HERE).notes[0]
+LESSON = {1: ["check(next_board='N')"], 2: [RIGHT + CHECK]}
+
+
+def scores_of(folder, files):
+    for name, number in files.items():
+        save(folder / name, LESSON[number])
+    grades = grade(folder, **HERE)
+    return {row["name"]: row["score"] for row in grades.rows()}, " ".join(grades.notes)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "student"),
+    [
+        ("ada_1", "ada_02_recursion (1)", "ada"),
+        ("lesson1-Zoë", "Lesson 2 zoë", "zoë"),
+        ("Copy of 01_play - Ada King", "Ada_King_recursion", "Ada_King"),
+        ("s2_hw1", "s2_hw2", "s2"),
+    ],
+)
+def test_loose_files_that_name_their_lessons_are_joined(tmp_path, first, second, student):
+    scores, notes = scores_of(tmp_path, {f"{first}.ipynb": 1, f"{second}.ipynb": 2})
+    assert {name.lower(): score for name, score in scores.items()} == {student.lower(): 2}
+    assert "Taken for one student" in notes and first in notes and second in notes
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"01_play": 1, "Copy of 02_recursion": 2},
+        {"Untitled1": 1, "Untitled2": 2},
+        {"ada_1": 2, "ada_2": 1},
+        {"ada_1": 1, "ada_2": 2, "ada_2 (1)": 2},
+        {"ada_1": 1, "ada_2": 2, "ada": 2},
+        {"student_1": 1, "student_2": 2, "student_3": 2},
+        {"Student 1": 1, "Student 2": 2, "Student 3": 2},
+        {"group a 1": 1, "group a 2": 2, "group a 3": 2},
+    ],
+)
+def test_loose_files_that_leave_a_doubt_stay_apart(tmp_path, files):
+    scores, notes = scores_of(tmp_path, {f"{name}.ipynb": files[name] for name in files})
+    assert scores == dict.fromkeys(files, 1) and "a folder of their own" in notes
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"week/ada/play.ipynb": 1, "week/alan/play.ipynb": 1},
+        {"a/ada.ipynb": 1, "a/alan.ipynb": 1, "b/ada.ipynb": 2, "b/alan.ipynb": 2},
+    ],
+)
+def test_a_class_is_not_graded_as_one_student(tmp_path, files):
+    with pytest.raises(ValueError, match="looks like a class"):
+        scores_of(tmp_path, files)
+
+
+def test_a_folder_that_may_hold_several_students_gets_a_note(tmp_path):
+    _, notes = scores_of(tmp_path, {"ada.ipynb": 1, "late/alan.ipynb": 1, "late/emmy.ipynb": 1})
+    assert "a lesson twice or more: late." in notes
+
+
+def test_the_latest_attempt_at_each_lesson_counts(tmp_path):
+    attempt = "HW_ada_attempt_2025-03-0{}-10-00-00_work.ipynb".format
+    save(tmp_path / attempt(3), [WRONG + CHECK])
+    scores, notes = scores_of(tmp_path, {attempt(1): 1, attempt(2): 2})
+    assert scores == {"HW_ada": 1} and "added from the attempt of 2025-03-01" in notes
+
+
+def test_a_site_names_the_student_whatever_the_file_is_called(tmp_path):
+    files = {"liwei_LATE_12_903_01_play.ipynb": 1, "Jo Li_7_assignsubmission_file_/no ending": 1}
+    assert scores_of(tmp_path, files)[0] == {"Jo Li_7": 1, "liwei_12": 1}
 
 
 def test_a_bad_request_is_refused(tmp_path):

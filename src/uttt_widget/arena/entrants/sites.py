@@ -33,6 +33,7 @@ _OUR_PAGE = PAGE_START.encode()
 
 Parts = dict[str, Path]  # one student's files and folders, by the names that they gave them
 Sorted = tuple[dict[str, Parts], list[Path]]  # the students that a site knows, and what is left
+Attempts = dict[str, dict[str, Parts]]  # Blackboard's: by student, and then by time
 
 
 class Download(NamedTuple):
@@ -41,11 +42,15 @@ class Download(NamedTuple):
     students: dict[str, Parts]
     notes: list[str]
     is_from_a_site: bool
+    attempts: Attempts
 
 
 @contextmanager
-def opened_download(path: Path, known: Collection[str]) -> Iterator[Download]:
-    """Lend a class's folder, or a course site's zip of it. A results file has `known` names."""
+def opened_download(path: Path, known: Collection[str] | None = None) -> Iterator[Download]:
+    """Lend a class's folder, or a course site's zip of it.
+
+    A tournament passes the names `known` to its results file. Otherwise the site's names stay.
+    """
     if path.is_dir():
         yield _read_download(path, known)
         return
@@ -69,10 +74,11 @@ def _unzip(path: Path, folder: str) -> None:
         ) from None
 
 
-def _read_download(folder: Path, known: Collection[str]) -> Download:
+def _read_download(folder: Path, known: Collection[str] | None) -> Download:
     paths = [path for path in sorted(folder.iterdir()) if _is_to_be_read(path)]
     students: dict[str, Parts] = {}
     notes: list[str] = []
+    attempts, _ = _blackboard_attempts(paths)
     for site in (_gradescope, _moodle, _blackboard, _canvas):
         found, paths = site(paths, notes)
         students |= {_name_for(name, parts, known): parts for name, parts in found.items()}
@@ -87,11 +93,13 @@ def _read_download(folder: Path, known: Collection[str]) -> Download:
     for path in own:
         name = name_of(path) if counts[name_of(path)] == 1 else path.name
         students[name + "/" * (name in students)] = {path.name: path}
-    return Download(dict(sorted(students.items())), notes, is_from_a_site)
+    return Download(dict(sorted(students.items())), notes, is_from_a_site, attempts)
 
 
-def _name_for(student: str, parts: Parts, known: Collection[str]) -> str:
+def _name_for(student: str, parts: Parts, known: Collection[str] | None) -> str:
     """A single file gives its own name, as it does anywhere. Stored games count under theirs."""
+    if known is None:
+        return re.sub("_assignsubmission_file_?$", "", student)
     uploads = [path for path in parts.values() if path.is_dir() or kind_of(path.name)]
     if len(uploads) == 1 and (uploads[0].is_file() or name_of(uploads[0]) in known):
         return name_of(uploads[0])
@@ -167,21 +175,8 @@ def _moodle(paths: list[Path], notes: list[str]) -> Sorted:
 
 
 def _blackboard(paths: list[Path], notes: list[str]) -> Sorted:
-    """Homework 3_jdoe_attempt_2025-03-01-23-59-00_agent.py, and a .txt receipt for each attempt."""
-    found, _ = _matching(_BLACKBOARD, paths)
-    receipts = [path for path in found if not found[path]["file"]]
-    words = {found[path]["word"] for path in receipts}  # "attempt", in the site's language
-    word = words.pop() if len(words) == 1 else "attempt"
-    found = {path: match for path, match in found.items() if match["word"] == word}
-    attempts: dict[str, dict[str, Parts]] = {}
-    for match in found.values():
-        attempts.setdefault(match["name"], {}).setdefault(match["time"], {})
-    owners = {path: (match, match["file"]) for path, match in found.items() if match["file"]}
-    for receipt in found.keys() & receipts:
-        owners |= {path: (found[receipt], name) for path, name in _listed_in(receipt, paths)}
-    for path, (match, name) in owners.items():
-        attempts[match["name"]][match["time"]][name] = path
-    rest = [path for path in paths if path not in found and path not in owners]
+    """Each student's last attempt that has code."""
+    attempts, rest = _blackboard_attempts(paths)
     students = {}
     for name, by_time in attempts.items():
         with_code = [time for time, parts in by_time.items() if any(map(kind_of, parts))]
@@ -190,6 +185,24 @@ def _blackboard(paths: list[Path], notes: list[str]) -> Sorted:
         if len(by_time) > 1:
             notes.append(f"{name} made {len(by_time)} attempts. The one of {time} was entered.")
     return students, rest
+
+
+def _blackboard_attempts(paths: list[Path]) -> tuple[Attempts, list[Path]]:
+    """Homework 3_jdoe_attempt_2025-03-01-23-59-00_agent.py, and a .txt receipt for each attempt."""
+    found, _ = _matching(_BLACKBOARD, paths)
+    receipts = [path for path in found if not found[path]["file"]]
+    words = {found[path]["word"] for path in receipts}  # "attempt", in the site's language
+    word = words.pop() if len(words) == 1 else "attempt"
+    found = {path: match for path, match in found.items() if match["word"] == word}
+    attempts: Attempts = {}
+    for match in found.values():
+        attempts.setdefault(match["name"], {}).setdefault(match["time"], {})
+    owners = {path: (match, match["file"]) for path, match in found.items() if match["file"]}
+    for receipt in found.keys() & receipts:
+        owners |= {path: (found[receipt], name) for path, name in _listed_in(receipt, paths)}
+    for path, (match, name) in owners.items():
+        attempts[match["name"]][match["time"]][name] = path
+    return attempts, [path for path in paths if path not in found and path not in owners]
 
 
 def _listed_in(receipt: Path, paths: list[Path]) -> Iterator[tuple[Path, str]]:

@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ...arena.entrants.sites import opened_download
-from ...arena.entrants.submissions import is_code, name_of
 from ...arena.exports import csv_bytes, file_names
 from ...arena.settings import Settings, check_limit
 from ...arena.workers import Workers, start_workers
@@ -19,10 +17,11 @@ from ...plumbing.progress import progress_bar
 from ...plumbing.wording import counted, shortened
 from ...showable import ShownAsSheet
 from ...views.sheets.parts import Sheet, Table
-from .hand_ins import HandIn, read_hand_in
+from .hand_ins import HandIn
 from .lessons import CourseLesson, course_lessons
 from .marking import ExerciseMark, Marking, mark_notebook
 from .report_card import ReportCard
+from .students import read_class
 
 TABLE, NOTES = "grades.csv", "notes.txt"
 INTERRUPTED = ["Interrupted, so nothing is graded."]
@@ -58,8 +57,9 @@ class Grades(ShownAsSheet):
 
     def _sheet(self) -> Sheet:
         rows = self.rows()
-        lessons = f"lesson{'s' * (len(self._lessons) > 1)} {', '.join(map(str, self._lessons))}"
-        sentence = f"{counted(len(rows), 'student')}, on {lessons}."
+        noun = "lessons" if len(self._lessons) > 1 else "lesson"
+        numbers = ", ".join(map(str, self._lessons))
+        sentence = f"{counted(len(rows), 'student')}, on {noun} {numbers}."
         if unsettled := sum(row["unsettled"] for row in rows):
             sentence += f" You must decide on {counted(unsettled, 'exercise')}."
         cells = list(map(_in_brief, rows))
@@ -100,12 +100,12 @@ def grade(
     settings = Settings(0, 1, STANDARD, 0, 1, "forfeit", memory_mb, load_seconds)
     chosen = None if lessons is None else _lessons_numbered(lessons)
     with interrupt_says(lambda: INTERRUPTED), start_workers(settings, workers, None) as crew:
-        hand_ins, notes = _read_class(Path(submissions).expanduser())
+        hand_ins, notes = read_class(Path(submissions).expanduser())
         chosen = chosen or _lessons_handed_in(hand_ins)
         if folder is not None:  # now, and not after minutes of work
             _make_ready(Path(folder).expanduser(), hand_ins, overwrite)
         cards = _mark_all(crew, hand_ins, chosen, check_seconds, progress)
-    grades = Grades(cards, [each.number for each in chosen], notes + _on_loose_files(hand_ins))
+    grades = Grades(cards, [each.number for each in chosen], notes)
     if folder is not None:
         write_into(folder, grades._files(delimiter), overwrite=True)
     return grades
@@ -114,15 +114,6 @@ def grade(
 def _in_brief(row: dict[str, Any]) -> list[str]:
     score, unsettled = f"{row['score']} of {row['out_of']}", str(row["unsettled"] or "")
     return [row["name"], score, unsettled, shortened(row["notes"], 160)]
-
-
-def _read_class(path: Path) -> tuple[list[HandIn], list[str]]:
-    if not path.exists():
-        raise FileNotFoundError(f"{str(path)!r} is not a file or a folder")
-    if path.is_file() and is_code(path.name):
-        return [read_hand_in(name_of(path), {path.name: path})], []
-    with opened_download(path, ()) as download:
-        return [read_hand_in(*each) for each in download.students.items()], download.notes
 
 
 def _lessons_numbered(numbers: Iterable[int] | int) -> list[CourseLesson]:
@@ -136,15 +127,11 @@ def _lessons_numbered(numbers: Iterable[int] | int) -> list[CourseLesson]:
 
 
 def _lessons_handed_in(hand_ins: list[HandIn]) -> list[CourseLesson]:
-    numbers = {number for hand_in in hand_ins for number in _numbers_in(hand_in)}
+    numbers = {number for hand_in in hand_ins for number in hand_in.numbers}
     if not numbers:
         reasons = [f" {each.student}: {each.unread[0]}" for each in hand_ins[:3]]
         raise ValueError("No notebook of the course was found there." + "".join(reasons))
     return _lessons_numbered(numbers)
-
-
-def _numbers_in(hand_in: HandIn) -> frozenset[int]:
-    return frozenset(lesson.number for worked in hand_in.notebooks for lesson in worked.lessons)
 
 
 def _make_ready(folder: Path, hand_ins: list[HandIn], overwrite: bool) -> None:
@@ -180,13 +167,3 @@ def _mark_all(
         each.student: ReportCard(each, lessons, [found[it] for it in sorted(found) if it[0] == at])
         for at, each in enumerate(hand_ins)
     }
-
-
-def _on_loose_files(hand_ins: list[HandIn]) -> list[str]:
-    """With ada_2.ipynb beside ada_3.ipynb, nothing says for sure that they are one student's."""
-    lessons = [_numbers_in(each) for each in hand_ins if each.notebooks]
-    note = (
-        "Everyone has one lesson, but not the same one. Each loose file counts as a student: "
-        "to join a student's notebooks, put them in a folder of their own."
-    )
-    return [note] if len(set(lessons)) > 1 and max(map(len, lessons)) == 1 else []

@@ -1,12 +1,13 @@
 """Which lessons are among the files that one student handed in. Nothing is run."""
 
 from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from ...arena.entrants.cells import read_cells
 from ...arena.entrants.program import Program, every_program_in
 from ...arena.entrants.sites import Parts
-from ...arena.entrants.submissions import kind_of, read_submission
+from ...arena.entrants.submissions import Submission, kind_of, read_submission
 from ...usercode.faults import Fault
 from .answers import checked_answers
 from .lessons import CourseLesson, code_after_set_up, course_lessons
@@ -31,12 +32,17 @@ class HandIn:
     other_formats: list[str] = field(default_factory=list)  # such as a notebook printed as PDF
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def numbers(self) -> set[int]:
+        """Those of the lessons that were handed in."""
+        return {lesson.number for worked in self.notebooks for lesson in worked.lessons}
+
 
 def read_hand_in(student: str, parts: Parts) -> HandIn:
     """Return what there is to grade, and what could not be made out."""
     hand_in = HandIn(student.encode(errors="replace").decode())
     try:
-        submission = read_submission(parts)
+        submission = _with_endings(read_submission(parts))
         programs = every_program_in(submission)
     except Fault as fault:
         return replace(hand_in, unread=[fault.reason if parts else "No file was handed in."])
@@ -56,10 +62,22 @@ def read_hand_in(student: str, parts: Parts) -> HandIn:
     return hand_in
 
 
+def _with_endings(submission: Submission) -> Submission:
+    """A notebook that is renamed in Colab can lose its ending."""
+    files = dict(submission.files)
+    for path, content in submission.files.items():
+        if not PurePosixPath(path).suffix and _is_a_notebook(content):
+            files.setdefault(f"{path}.ipynb", files.pop(path))
+    return submission._replace(files=files)
+
+
+def _is_a_notebook(content: bytes) -> bool:
+    return b'"nbformat"' in content[:1000] + content[-1000:]
+
+
 def _may_hold_work(path: str, content: bytes) -> bool:
-    is_a_notebook = b'"nbformat"' in content[:1000] + content[-1000:]  # under another ending
     is_packed = kind_of(path) not in ("", "zip")
-    return is_a_notebook or is_packed or path.lower().endswith((".pdf", ".html", ".docx"))
+    return _is_a_notebook(content) or is_packed or path.lower().endswith((".pdf", ".html", ".docx"))
 
 
 def _lessons_in(program: Program) -> list[CourseLesson]:

@@ -16,6 +16,7 @@ class CourseLesson(NamedTuple):
 
     number: int
     title: str
+    topic: str  # as its file's name has it, such as "game_trees"
     exercises: dict[str, str]  # for each: the name under which the notebook has its answer
     given: frozenset[str]  # the statements outside its exercises
     solutions: list[str]  # the code of its solutions notebook
@@ -44,6 +45,7 @@ def _lesson(path: Path) -> CourseLesson:
     return CourseLesson(
         number=int(path.name[:2]),
         title="".join(written[0]["source"]).split("\n")[0].strip("# "),
+        topic=path.stem[3:],
         exercises=exercises,
         given=frozenset(statement.source for statement in given),
         solutions=code_after_set_up(_cells_of(path.parent / "solutions" / path.name)),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from ...arena.entrants.cells import UNPARSABLE
 from ...arena.entrants.entrant import Entrant
@@ -24,7 +24,7 @@ from .statements import CellStatement, statements_in
 
 # Of several versions of an answer, the one whose standing comes first here counts.
 Outcome = Literal["right", "unsettled", "wrong", "unanswered", "not found", "not handed in"]
-BEST_FIRST = ("right", "unsettled", "wrong", "unanswered", "not found", "not handed in")
+BEST_FIRST = get_args(Outcome)
 
 _GAP = re.compile(r"(?m)(^\s*|return |= )\.\.\.$")
 # A check that fails in these ways might pass on the student's own machine.
@@ -101,18 +101,24 @@ class NotebookMarker:
             mark = self._try(answer, needs.in_order())
             if mark.outcome in ("wrong", "unsettled") and needs.widen():
                 mark = self._try(answer, needs.in_order())
-            marks.append(mark)
             if mark.outcome == "right":
-                break
+                return mark._replace(remark=mark.remark or self._on_guesses(exercise))
+            marks.append(mark)
         missing = f"Nothing in {self._task.worked.file} is checked as {exercise}, or has that name."
         return best_of([*marks, ExerciseMark("not found", missing)])
+
+    def _on_guesses(self, exercise: str) -> str:
+        """The best version counts, so checking all nine boards would earn the mark unnoticed."""
+        given = {each.expression for each in self._checked if each.exercise == exercise}
+        count = sum(each != "..." and not each.isidentifier() for each in given)
+        return f"The notebook checks {count} different answers." if count > 1 else ""
 
     def _versions(self, exercise: str, name: str) -> Iterator[tuple[Answer, Needs]]:
         """Yield those that differ: the last that is checked first."""
         checked = [each for each in reversed(self._checked) if each.exercise == exercise]
         has_its_own_name = name.lower() == exercise.lower()  # and not one such as `answer`
         defined = defined_answers(self._statements, exercise, name)
-        answers = checked + defined[::-1] * (has_its_own_name or not checked)
+        answers = checked + defined[::-1] if has_its_own_name or not checked else checked
         seen = set()
         for answer in (each for each in answers if not self._is_given(each)):
             needs = Needs(self._statements, answer.as_statement(), answer.place)
@@ -151,9 +157,8 @@ class NotebookMarker:
             self._host = None
             self._lease.close()
             is_in_a_check = isinstance(fault, Stuck) and not fault.statement.number
-            return ExerciseMark(
-                "unsettled", "Its check did not end. " * is_in_a_check + fault.reason
-            )
+            opening = "Its check did not end. " if is_in_a_check else ""
+            return ExerciseMark("unsettled", opening + fault.reason)
         outcome, message, html = found
         if outcome != "right" and warnings:
             return ExerciseMark("unsettled", _reworded(warnings[0]))

@@ -64,8 +64,10 @@ class Needs:
         return len(self._before) > len(taken)
 
     def _rank(self, index: int) -> tuple[int, int]:
-        is_first = not self._before[index] and _ALWAYS.match(self._all[index].source)
-        return 0 if is_first else 2 if index == self._end else 1, index
+        """Imports that may matter to anything run first, and the answer runs last."""
+        if not self._before[index] and _ALWAYS.match(self._all[index].source):
+            return 0, index
+        return 2 if index == self._end else 1, index
 
     def _take(self, index: int, used_at: int) -> None:
         statement = self._all[index]
@@ -73,9 +75,9 @@ class Needs:
         for name in statement.needs_now:
             self._trace(name, index)
         # A function looks its names up when it is called, and not when it is made.
-        times = {used_at, self._end} | (
-            set() if isinstance(statement.node, DEFINITIONS) else {index}
-        )
+        times = {used_at, self._end}
+        if not isinstance(statement.node, DEFINITIONS):
+            times.add(index)
         for name in statement.needs_later:
             for time in times if name not in statement.sets else times - {index}:
                 self._trace(name, time)

@@ -64,7 +64,7 @@ class ReportCard(ShownAsSheet):
 
     def _score_words(self, exercises: list[str]) -> str:
         points = [_points(self._marks[name]) for name in exercises]
-        unsettled = f", {points.count(UNSETTLED)} unsettled" * (UNSETTLED in points)
+        unsettled = f", {points.count(UNSETTLED)} unsettled" if UNSETTLED in points else ""
         return f"{points.count(1)} of {len(points)}{unsettled}"
 
     def _overview(self) -> Table:
@@ -92,7 +92,8 @@ def _on_the_files(hand_in: HandIn, lessons: list[CourseLesson]) -> list[str]:
         if len(names) > 1
     ]
     if missing := [str(number) for number in files if not files[number]]:
-        notes.append(f"No notebook was found for lesson {' or '.join(missing)}.")
+        listed = " or ".join(filter(None, [", ".join(missing[:-1]), missing[-1]]))
+        notes.append(f"No notebook was found for lesson {listed}.")
         if hand_in.other_formats:
             notes.append(f"Not read: {', '.join(hand_in.other_formats)}.")
     return notes
