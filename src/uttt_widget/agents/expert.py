@@ -5,9 +5,9 @@ from math import inf
 from typing import NamedTuple
 
 from ..core.position import Position
+from ..engine import first_look
 from ..engine.budget import read_budget, search
 from ..engine.findings import WIN_MERIT, Finding, Manner
-from ..engine.first_look import first_priors, first_value
 from ..engine.searchers import USUAL_MEMORY_MB, why_not_compiled
 from ..engine.weights import has_network
 from ..plumbing.options import check_count, lists_its_keywords
@@ -50,8 +50,8 @@ class Expert(ScoringAgent):
     `Expert.evaluate` and `Expert.prior` lend its network to any other search.
     """
 
-    evaluate = staticmethod(first_value)
-    prior = staticmethod(first_priors)
+    evaluate = staticmethod(first_look.evaluate)
+    prior = staticmethod(first_look.prior)
 
     @lists_its_keywords
     def __init__(

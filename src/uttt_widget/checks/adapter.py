@@ -34,6 +34,7 @@ class Search:
         self.name = display_name(function)
         self.filled = fill(function, self.name, "check_search")
         self.has_timed_out = False
+        self.copies_the_board = False  # it takes a position's cells, and searches those
 
     @property
     def claims_to_prune(self) -> bool:

@@ -15,6 +15,10 @@ UNSEEN = (
     "I cannot tell whether it prunes: each position that it left unsearched may have come from a "
     "table. Empty the table, or take it out, and check again."
 )
+ELSEWHERE = (
+    "Its {} are right, but I cannot tell whether it prunes, since it makes no move on the position "
+    "that it is given. Search by position.legal_moves and position.after, and empty any table."
+)
 
 
 class Endgames:
@@ -62,6 +66,8 @@ class Endgames:
         name, answers = self._habits.search.name, self._habits.answers
         if self._footprints.has_cut or not must_prune:
             return passing(name, answers, "it makes cuts" * self._footprints.has_cut, notes)
+        if self._habits.search.copies_the_board:
+            return SearchReport(name, True, None, ELSEWHERE.format(answers), notes=notes)
         if self._footprints.may_have_cut:
             return SearchReport(name, True, None, UNSEEN, notes=notes)
         problem = f"Its {answers} are right, but it makes no cut, here or in any other position."
@@ -79,7 +85,7 @@ class Endgames:
         return None
 
     def _try(self, position: Position) -> Trial:
-        if self._footprints.has_cut:
+        if self._footprints.has_cut or self._habits.search.copies_the_board:
             return self._habits.on(position)
         trial = self._habits.on(position, watcher=self._footprints.watch)
         self._footprints.end_call(position)

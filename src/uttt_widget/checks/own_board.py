@@ -12,28 +12,33 @@ from .adapter import Search
 from .watched_tree import WatchedTree
 
 _ASKED = ("is_over", "result", "value", "legal_moves", "after")  # by any search of a position
+_CELLS = ("grid", "to_numbers")  # by one that copies the position to a board of its own
 _ENDGAME = "C N NW SE NE SW"
 
 
 def own_board_problem(search: Search) -> str:
-    """Return why it cannot be checked, if it never asks a position what any search must; or ""."""
+    """Return why it cannot be checked, if it can neither search a position nor copy one; or ""."""
     position = Position.from_moves(_ENDGAME, level=0)
-    is_used, reason = False, ""
+    is_used, is_copied, reason = False, False, ""
 
     def watch(frame: FrameType, event: str, arg: Any) -> None:
-        nonlocal is_used
+        nonlocal is_used, is_copied
+        is_copied |= is_a_call_of(_CELLS, frame, event) and self_in(frame) is position
         if is_a_call_of(_ASKED, frame, event) and isinstance(self_in(frame), Position | Tree):
             is_used = True
             raise SeenEnough
 
     for filled in search.filled.with_each_spelling():
         for state in (WatchedTree([1, 0]), position):  # a table may have the position already
+            reason = ""
             try:
                 with watched_by(watch):
                     search.run(filled, state)
             except Fault as fault:
                 reason = f" {fault.reason}"
-            if is_used or search.has_timed_out:
+            else:  # how far it looks on its own board cannot be seen, so it may have no depth
+                search.copies_the_board = is_copied and not (is_used or filled.name_of("depth"))
+            if is_used or search.copies_the_board or search.has_timed_out:
                 return ""
     lead = "I cannot check it, since it never asks a position for its moves or its value."
     return f"{lead} {OWN_BOARD}.{reason}"

@@ -76,14 +76,21 @@ def attempt(
 
 
 def compare(
-    function: Function, examples: Iterable[Arguments], expected: Function, hint: Hint
+    function: Function,
+    examples: Iterable[Arguments],
+    expected: Function,
+    hint: Hint,
+    names: Sequence[str] = (),
 ) -> str:
-    """Raise `Wrong` at the first example that differs; or return how many agreed."""
+    """Raise `Wrong` at the first example that differs; or return how many agreed.
+
+    `names` are those of the last arguments, where bare numbers would say too little.
+    """
     cases = [(arguments, expected(*arguments)) for arguments in examples]
     may_give_none = any(wanted is None for _, wanted in cases)
     for arguments, wanted in cases:
-        printed = Transcript()
-        got = run(function, *arguments, printed=printed)
+        printed, given = Transcript(), _given(arguments, names)
+        got = attempt(function, arguments, given, None, printed)
         if _is_same(got, wanted):
             continue
         if got is None and (printed.text or not may_give_none):
@@ -95,7 +102,7 @@ def compare(
         digits = next((n for n in range(4, 17) if _shown(got, n) != _shown(wanted, n)), 17)
         theirs, ours = _shown(got, digits), _shown(wanted, digits)  # enough to tell them apart
         words = f"it returns {theirs}, but the answer is {ours}. {advice}"
-        raise Wrong(f"{_given(arguments)}, {words}".strip(), arguments, printed=printed.text)
+        raise Wrong(f"{given}, {words}".strip(), arguments, printed=printed.text)
     return f"It agrees on all {len(cases)} examples."
 
 
@@ -122,7 +129,7 @@ def random_games(level: int, count: int) -> list[list[Position]]:
     return [random_game(Position(level), dice) for _ in range(count)]
 
 
-def _given(arguments: Arguments) -> str:
+def _given(arguments: Arguments, names: Sequence[str] = ()) -> str:
     def words(argument: object) -> str:
         if isinstance(argument, Grid):
             return f"this level-{argument.level} grid"
@@ -130,7 +137,9 @@ def _given(arguments: Arguments) -> str:
             return "this tree"
         return "this position" if isinstance(argument, Position) else _shown(argument)
 
-    *others, last = [words(argument) for argument in arguments] or ["nothing"]
+    labels = [""] * (len(arguments) - len(names)) + [f"{name}=" for name in names]
+    told = [label + words(argument) for label, argument in zip(labels, arguments, strict=True)]
+    *others, last = told or ["nothing"]
     return f"Given {', '.join(others)} and {last}" if others else f"Given {last}"
 
 

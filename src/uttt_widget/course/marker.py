@@ -63,6 +63,8 @@ def check(function: Callable[..., Any] | None = None, /, **answer: Any) -> Verdi
     if name not in EXERCISES:
         nearest = difflib.get_close_matches(name, EXERCISES, n=1)
         hint = f"Did you mean {nearest[0]}?" if nearest else f"There are: {', '.join(EXERCISES)}"
+        if nearest and function is not None:
+            hint += f" To check it under that name, write check({nearest[0]}={name})"
         raise ValueError(f"No exercise is called {name!r}. {hint}")
     return replace(_mark(EXERCISES[name], given), exercise=name)
 

@@ -9,14 +9,14 @@ from .tuning import Tuning
 from .weights import has_network
 
 
-def first_value(position: Position) -> float:
+def evaluate(position: Position) -> float:
     """Return Expert's estimate for X, from -1 to 1. At level 1 it is the network's."""
     _check(position)
     value, low, high, *_ = by_network(position) if has_network(position) else by_lead(position)
     return -SIGN[position.turn] * min(max(value, low), high) + 0
 
 
-def first_priors(position: Position) -> dict[Path, float]:
+def prior(position: Position) -> dict[Path, float]:
     """Return how much of a look Expert would give each legal move. The shares add up to 1."""
     _check(position)
     if position.is_over:

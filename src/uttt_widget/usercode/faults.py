@@ -1,6 +1,7 @@
 """The ways in which a user's code can fail, and the words for each."""
 
 import linecache
+import re
 import traceback
 from collections.abc import Iterable
 from pathlib import Path
@@ -15,7 +16,10 @@ Kind = Literal["timeout", "error", "exit", "memory", "input", "illegal", "import
 
 ENDLESS = "Is a base case missing? Does every call get closer to it?"
 OUT_OF_TIME = "It was still running when its time was up."
+NO_LIST = "A position is no list: position.grid has its cells, and position.legal_moves its moves."
 FRAMES_LISTED = 6
+
+_TAKEN_FOR_A_LIST = re.compile(r"'Position' (object is not (subscriptable|iterable)|has no len)")
 
 
 class Fault(Exception):
@@ -82,7 +86,8 @@ def error_text(error: BaseException) -> str:
     if isinstance(error, RecursionError):
         return f"RecursionError. {ENDLESS}"
     headline = next(each for each in traceback.format_exception_only(error) if each[0] != " ")
-    return as_sentence("".join([type(error).__name__, *headline.partition(":")[1:]]))
+    text = as_sentence("".join([type(error).__name__, *headline.partition(":")[1:]]))
+    return f"{text} {NO_LIST}" if _TAKEN_FOR_A_LIST.search(text) else text
 
 
 def as_sentence(text: str) -> str:

@@ -12,7 +12,7 @@ from ...search.tree import branches_of
 from ...views.sheets.presenters.tree import textbook_nodes
 from ..attempts import Arguments, Function, Wrong, compare, random_games
 from ..verdict import Verdict
-from .game_trees import from_check_search
+from .game_trees import check_it_is_a_value, from_check_search
 
 TO_PREDICT = [[5, 9, 6], [7, 4, 8], [3, 10, 2]]
 TO_REORDER = [[8, 1, 9], [7, 6, 3], [12, 5, 10]]
@@ -45,6 +45,7 @@ def alphabeta(function: Function) -> Verdict:
     """Right values, and every cut."""
     verdict = from_check_search(function, prunes=True)
     if verdict:  # `check_search` allows more than the notebook's next cells do
+        check_it_is_a_value(function, Tree(TO_PREDICT))
         advice = (
             "Leaves can be any numbers, so start from -inf or inf, and return them as they are."
         )

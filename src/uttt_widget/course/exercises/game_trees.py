@@ -1,5 +1,6 @@
 """Notebook 3."""
 
+import reprlib
 from typing import Any
 
 from ...checks.endgames import count_endings
@@ -8,6 +9,7 @@ from ...core.grid import Grid, part_of
 from ...core.position import Position, board_of
 from ...core.symmetry import SYMMETRIES
 from ...core.text.one_line import cells_text
+from ...search import Tree
 from ...search import minimax as our_minimax
 from ...showable import sheet_of
 from ...views.sheets.parts import Figure
@@ -15,6 +17,7 @@ from ..attempts import Arguments, Function, Wrong, compare, random_games, run
 from ..verdict import Verdict
 
 MOST_OPEN_CELLS = 5  # so that checking is quick
+LATE = "C NW NE SW W E"
 
 
 def endgames() -> list[tuple[Position]]:
@@ -45,8 +48,23 @@ def minimax(function: Function) -> str | Verdict:
         wants = "largest" if position.turn == "X" else "smallest"
         return f"{position.turn} is to move, and takes the {wants} of the values after each move."
 
+    check_it_is_a_value(function, Position.from_moves(LATE, level=0))
     compare(function, endgames(), our_minimax, hint)
     return from_check_search(function, prunes=False)
+
+
+def check_it_is_a_value(function: Function, position: Position | Tree) -> None:
+    """Other courses' searches return a move, or a move and a value. The next cells need a value."""
+    try:
+        got = run(function, position)
+    except Wrong:
+        return  # a smaller example will show that better
+    if isinstance(got, tuple | list | dict):
+        raise Wrong(
+            f"It returns {reprlib.repr(got)}. This exercise wants the value alone, as one number. "
+            "check_search, from uttt_widget, also takes a search that returns a move.",
+            (position,),
+        )
 
 
 def from_check_search(function: Function, prunes: bool) -> Verdict:

@@ -73,6 +73,9 @@ def _pairs_from(
         words = f"it returns {reprlib.repr(got)}, and not a list of pairs."
         raise Wrong(f"{given}, {words}", (argument,), figures)
     for pair in got:
+        if isinstance(pair, list) and pair and all(isinstance(e, list | tuple) for e in pair):
+            words = "it returns a list of lists. Put all the pairs in one list: extend, not append."
+            raise Wrong(f"{given}, {words}", (argument,), figures)
         if not (isinstance(pair, list | tuple) and len(pair) == 2 and type(pair[0]) is Position):
             words = f"its list holds {reprlib.repr(pair)}. Each item is a pair: (position, label)."
             raise Wrong(f"{given}, {words}", (argument,), figures)
@@ -91,8 +94,10 @@ def _check_each_once(pairs: list[Any], wanted: list[Position], given: str, examp
             fault = f"This position is {'repeated' if counts[position] else 'missing'}"
         else:
             continue
-        words = f"{given}, it should return {len(wanted)} pairs, and returns {len(pairs)}. {fault}."
-        raise Wrong(words, (example,), figures_of((position,)))
+        count = f"it should return {len(wanted)} pairs, and returns {len(pairs)}"
+        if len(pairs) == len(wanted):
+            count = f"it returns {len(pairs)} pairs, but not the right ones"
+        raise Wrong(f"{given}, {count}. {fault}.", (example,), figures_of((position,)))
 
 
 def features(function: Function) -> str:
@@ -202,10 +207,13 @@ def puct(function: Function) -> str:
             return "A move that has never been tried has a win rate of ½, and its bonus as well."
         if isinstance(got, float) and isclose(got, expected(*arguments), rel_tol=0.001):
             return "That is close. Round nothing, not even √2."
+        if arguments[0] == 0 and _is_close(got, expected(*arguments) + 0.5):
+            return "The ½ is for a move with no visits. This one has visits, and no wins."
         return "The bonus is √2 × prior × √parent_visits / (1 + visits), with no logarithm."
 
     tried = [(1, 1, 0.5, 2), (3, 4, 0.25, 10), (0, 2, 0.1, 50), (70.5, 100, 0.9, 1000)]
-    return compare(function, [*tried, (0, 0, 0.5, 8), (0, 0, 0.2, 0)], expected, hint)
+    names = "wins", "visits", "prior", "parent_visits"
+    return compare(function, [*tried, (0, 0, 0.5, 8), (0, 0, 0.2, 0)], expected, hint, names)
 
 
 def _not_numbers(got: Any, count: int) -> str:

@@ -13,6 +13,7 @@ from ...core.position import Position
 from ...core.recursions import empty_grid
 from ...core.rules import sends_to
 from ...core.vocabulary import PLAYERS
+from ...plumbing.wording import counted
 from ...usercode.reach import reach
 from ...views.sheets.looks import position_figure
 from ..attempts import Arguments, Function, Wrong, attempt, compare, figures_of, random_games, run
@@ -46,7 +47,8 @@ def _is_built_like(got: Any, wanted: Any) -> bool:
 def _in_words(got: Any) -> str:
     if got is None:
         return "None, as if a return were missing"
-    return reprlib.repr(got) + (f", which has {len(got)} parts" if isinstance(got, list) else "")
+    size = f", which has {counted(len(got), 'part')}" if isinstance(got, list) else ""
+    return reprlib.repr(got) + size
 
 
 def _lists_in(part: Any) -> Iterator[list[Any]]:

@@ -207,7 +207,7 @@ def quiet_value(function: Function) -> str:
     positions = [each for game in random_games(1, 12)[:4] for each in game[24:]]
     positions.sort(key=lambda each: len(each.legal_moves))
     examples = [(each, extra) for extra in range(3) for each in positions]
-    agreed = compare(function, examples, lambda *arguments: float(_quiet(*arguments)), hint)
+    agreed = compare(function, examples, lambda *each: float(_quiet(*each)), hint, ["extra"])
     attempt(function, (positions[-1],), "Given this position alone, as a search gives it", None)
     return agreed
 

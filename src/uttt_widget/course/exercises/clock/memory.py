@@ -71,7 +71,7 @@ def tabled(function: Function) -> str:
     _try_passes(function, "An entry answers only for the depth that it was searched to.")
     _try_the_clock(function)
     _try_the_order(function)
-    return "It looks up what it has proved, and never takes a bound for a value."
+    return "It looks positions up in its table, and never takes a bound for a value."
 
 
 def _search(
@@ -218,7 +218,10 @@ def _try_two_windows(function: Function) -> None:
                 raise Wrong(f"{_misfit(bound, first, wanted)} {LOOP}", (position,))
             value, _ = _search(function, position, 2, job, second)
             if not _fits(value, second, wanted):
-                raise Wrong(_misled(bound, first, _misfit(value, second, wanted)), (position,))
+                words = _misled(bound, first, _misfit(value, second, wanted))
+                if abs(value) == inf:
+                    words += " Of an entry's two ends, do you return the one that settles the call?"
+                raise Wrong(words, (position,))
 
 
 def _narrow_windows(position: Position) -> list[Window]:
