@@ -281,6 +281,11 @@ def test_a_class_is_not_graded_as_one_student(tmp_path, files):
         scores_of(tmp_path, files)
 
 
+def test_a_lessons_number_is_not_taken_for_an_id_from_canvas(tmp_path):
+    files = {f"hw_{n}_{who}.ipynb": n for n in LESSON for who in ("1234_ada", "1235_alan")}
+    assert scores_of(tmp_path, files)[0] == {"1234_ada": 2, "1235_alan": 2}
+
+
 def test_a_folder_that_may_hold_several_students_gets_a_note(tmp_path):
     _, notes = scores_of(tmp_path, {"ada.ipynb": 1, "late/alan.ipynb": 1, "late/emmy.ipynb": 1})
     assert "a lesson twice or more: late." in notes

@@ -142,7 +142,9 @@ def _canvas(paths: list[Path], notes: list[str]) -> Sorted:
     ids = {match["id"] for match in found.values()}
     if len(ids) < len(students):  # as in hw_3_... and HW_3_..., but Canvas gives each their own
         return {}, paths
-    if len(students) == 1 and _is_a_whole_class(*students.values()):
+    names = {match["name"] for match in found.values()}
+    are_lessons = len(names) == 1 and all(len(each) <= len("_10") for each in ids)  # hw_2, hw_3
+    if (len(students) == 1 or are_lessons) and any(map(_is_a_whole_class, students.values())):
         return {}, paths
     for parts in students.values():
         for name in sorted(parts, key=lambda each: (len(each), each), reverse=True):  # latest first
