@@ -31,11 +31,11 @@ class Strength(NamedTuple):
 
 
 STRENGTHS = (
-    Strength(1, 0.1, 8),
-    Strength(2, 0.025, 24),
-    Strength(7, 0.025, 80),
-    Strength(20, 0.02, 300),
-    Strength(75, USUAL_NOISE, 1200),
+    Strength(1, 0.085, 8),
+    Strength(3, 0.04, 24),
+    Strength(9, 0.025, 80),
+    Strength(30, 0.015, 300),
+    Strength(140, USUAL_NOISE, 1200),
 )
 
 

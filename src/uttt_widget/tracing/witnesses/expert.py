@@ -184,14 +184,14 @@ class ExpertWitness:
         if not lessons:
             return []
         rows = [
-            [f"{self._mover(it)} {path_text(it.move)}", signed(it.value - by), signed(it.value)]
+            [path_text(it.move), self._mover(it), f"{signed(it.value - by)} → {signed(it.value)}"]
             for it, by in lessons
         ]
         caption = (
             "Positions are alike if the same player is sent to the same board, and either the "
             "same boards are won, or the board just played in looks the same."
         )
-        table = Table("What it learns from", ["Move", "Guess", "Search"], rows, [0], caption)
+        table = Table("What it learns from", ["Move", "For", "Guess → search"], rows, [0], caption)
         node, surprise = lessons[0]
         sentence = lesson_words(node, surprise, self._mover(node))
         question = f"Was the guess for {path_text(node.move)} too high, or too low?"
