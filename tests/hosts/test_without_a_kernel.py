@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from ..browser.lab import BoardView
 from ..browser.lesson_view import LessonView
 from ..browser.server import settings_in
+from ..course import run as run_with_no_browser
 from .environments import run
 from .pages import visiting, write_notebook
 
@@ -59,6 +60,17 @@ def test_html_from_nbconvert_read_offline(lab, executed, tmp_path, has_state):
     run(sys.executable, "-m", "nbconvert", "--to=html", path, env=settings_in(tmp_path))
     with visiting(lab, path.with_suffix(".html").as_uri()) as page:
         expect_one_still_in_each(page)
+
+
+def test_a_picture_has_the_users_overlay_though_no_browser_asked_for_it(tmp_path):
+    code = """
+import uttt_widget.usercode.job
+uttt_widget.usercode.job.QUICK = 60  # so that it is in time on a busy machine too
+uttt_widget.Board(overlays=[lambda position: {"C/C": 0.37}])
+"""
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
+    (cell,) = run_with_no_browser(notebook, tmp_path).cells
+    assert any("37<" in output.data.get("image/svg+xml", "") for output in cell.outputs)
 
 
 @pytest.mark.hosts

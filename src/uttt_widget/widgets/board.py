@@ -277,6 +277,8 @@ class Board(Responder):
 
     def _ipython_display_(self, **kwargs: Any) -> None:
         if self._is_open:
+            for _ in self._functions:  # a notebook that is run with no browser never asks for them
+                self._perform({"type": "paint"})
             super()._ipython_display_()
         else:
             display(self._game)
