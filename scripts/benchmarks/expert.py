@@ -96,5 +96,6 @@ def play(name: str) -> tuple[str, ...]:
 
 def rows() -> Iterator[tuple[str, ...]]:
     """Two matches run at a time, each in a new process and on one thread."""
+    first_release.package()  # unpacked here, or one process would import what the other is writing
     with get_context("spawn").Pool(2, maxtasksperchild=1) as pool:
         yield from pool.imap(play, MATCHES)
