@@ -62,10 +62,12 @@ def address(pyodide, tmp_path_factory):
         nbformat.write(notebook, own / path.name)
     run(*BUILD, "--notebooks", "my course", f"--pyodide={pyodide}", cwd=folder)
     assert [each.name for each in published.iterdir()] == ["week 1"]
+    # JupyterLite logs a 404 for each new folder, which "uttt" in its address would make ours.
+    published.parent.rename(folder / "class")
     handler = partial(SimpleHTTPRequestHandler, directory=folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/uttt-site"
+        yield f"http://127.0.0.1:{server.server_port}/class"
         server.shutdown()
 
 
