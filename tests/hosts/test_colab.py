@@ -123,7 +123,7 @@ def test_a_game_ends_though_updates_from_threads_are_dropped(lab, with_numba, tm
         board = BoardView(shown(page, ".uttt-board"))
         while playable := board.wait_for_turn():
             board.play(playable[-1])
-        expect(board.notices).to_contain_text("Game over")
+        expect(board.button("Play again")).to_be_visible()
         expect(page.locator(".output .widget-label").last).to_have_text(
             "Nothing came from the thread"
         )
