@@ -44,7 +44,7 @@ export function App({ channel }: { channel: Channel }) {
   const legends = [coach.wantsHint, ...switches.map(({ on }) => on)].join();
   useInSight(root, legends, PARTS.legends, PARTS.board);
   useInSight(root, coach.wantsHint && coach.analysis?.hint, PARTS.legends, PARTS.board);
-  useInSight(root, coach.review !== null, PARTS.board, PARTS.panel);
+  useInSight(root, Boolean(coach.review), PARTS.board, PARTS.panel);
   useInSight(root, state.earlierGames.join(), PARTS.notices, PARTS.board);
   useInSight(root, failure?.text ?? state.waitingFor === "nobody", PARTS.board, PARTS.notices);
   useInSight(
@@ -73,7 +73,7 @@ export function App({ channel }: { channel: Channel }) {
       }}
     >
       {proof && <ProofView sheet={proof} channel={channel} />}
-      <div class="uttt-columns" hidden={proof !== null}>
+      <div class="uttt-columns" hidden={Boolean(proof)}>
         <div class="uttt-main">
           <Status state={state} isLive={isLive} />
           <Stage state={state} view={view} isLive={isLive} act={act} />

@@ -18,15 +18,6 @@ const PATIENCE_MS = 2000;
 const isPoll = (message: Message) =>
   ["think", "paint", "preview", "analyse", "find"].includes(message.type);
 
-/** JupyterLite hands over Python's None as undefined, where every other host gives null. */
-function restoreNulls(data: unknown): void {
-  if (typeof data !== "object" || data === null) return;
-  for (const [key, value] of Object.entries(data)) {
-    if (value === undefined) Object.assign(data, { [key]: null });
-    else restoreNulls(value);
-  }
-}
-
 /** By default the board's. Other views have states and actions of their own. */
 export class Channel<Shown = BoardState, Asked extends { type: string } = Action> {
   kernel: "live" | "busy" | "gone" = "live";
@@ -42,9 +33,7 @@ export class Channel<Shown = BoardState, Asked extends { type: string } = Action
   private listeners = new Set<() => void>();
 
   constructor(private model: Model) {
-    restoreNulls(this.state);
     model.on("change:_state", () => {
-      restoreNulls(this.state);
       this.refusal = "";
       this.notify();
     });
@@ -53,6 +42,7 @@ export class Channel<Shown = BoardState, Asked extends { type: string } = Action
     model.on("comm_live_update", () => this.giveUp()); // JupyterLab's sign of a kernel restart
   }
 
+  /** JupyterLite leaves out each key whose value is None, so never compare one with null. */
   get state(): Shown {
     return this.model.get("_state") as Shown;
   }

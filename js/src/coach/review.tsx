@@ -109,7 +109,9 @@ function Graph({ review: { values, points, at }, go }: { review: Review; go(move
       <text x={6} y="100%" dy={-6}>
         O ahead
       </text>
-      {at !== null && <line class="uttt-now" x1={`${x(at)}%`} x2={`${x(at)}%`} y2="100%" />}
+      {typeof at === "number" && (
+        <line class="uttt-now" x1={`${x(at)}%`} x2={`${x(at)}%`} y2="100%" />
+      )}
       <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
         <polyline points={values.map((_, number) => `${x(number)},${y(number)}`).join(" ")} />
       </svg>

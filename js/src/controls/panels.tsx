@@ -47,7 +47,7 @@ export function usePanels({ coach }: BoardState, root: RefObject<HTMLElement | n
     requestAnimationFrame(() => bringIntoView(root, PARTS.panel));
   };
 
-  const isReviewing = coach.progress !== null;
+  const isReviewing = Boolean(coach.progress);
   useLayoutEffect(() => {
     if (isReviewing) show("Review", null);
   }, [isReviewing]);

@@ -32,7 +32,7 @@ export function Explorer({
   const onPick = (node: DrawnNode) => channel.act(openOrFold(sheet, node));
   const controls = (
     <div class="uttt-row">
-      {symmetry !== null && (
+      {typeof symmetry === "boolean" && (
         <Button
           isPressed={symmetry}
           isOff={isOff}
@@ -41,7 +41,7 @@ export function Explorer({
           Merge symmetric moves
         </Button>
       )}
-      {values !== null && (
+      {typeof values === "boolean" && (
         <Button
           isPressed={values}
           isOff={isOff}
