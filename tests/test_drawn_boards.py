@@ -4,7 +4,6 @@ import re
 from itertools import pairwise
 
 import numpy as np
-import pyspiel
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -108,6 +107,8 @@ def test_another_programs_word_on_whose_turn_it_is(caption):
 
 
 def test_open_spiels_board_is_read_rightly_or_refused_as_a_board():
+    import pyspiel  # here, since it has no wheel for the newest Python
+
     state, read = pyspiel.load_game("ultimate_tic_tac_toe").new_initial_state(), 0
     game = random_game(3)
     for before, position in pairwise(game):
