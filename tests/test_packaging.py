@@ -51,7 +51,7 @@ def test_an_install_plays(source, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(site))
     assert python("-c", PLAY, cwd=tmp_path).startswith(str(site))
     python("-m", "uttt_widget", "--no-open", "--solutions", cwd=tmp_path)
-    assert len(list((tmp_path / "uttt-course").rglob("*.ipynb"))) == 14
+    assert len(list((tmp_path / "uttt-course").rglob("*.ipynb"))) == 20
 
 
 def test_the_set_up_cell_installs_or_says_how(tmp_path):
