@@ -176,6 +176,7 @@ def test_the_score_and_the_players_outlive_a_slip(notebook):
     expect(score).to_have_text("Score: second (X) 0, first (O) 2")
     expect(board.marked).to_have_count(1)
     board.root.get_by_label("X player").select_option("Human")
+    expect(score).to_have_count(0)
     board.button("Back to the last game").click()
     expect(score).to_have_text("Score: first (X) 2, second (O) 0")
     assert notebook.value("[game.x, callable(game.o), game.result]") == ["human", True, "X"]
