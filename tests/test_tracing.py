@@ -483,6 +483,18 @@ def test_an_interrupt_gives_the_trace_so_far():
     assert trace(waits).stopped == "It was interrupted."
 
 
+def test_a_generator_expression_that_cannot_start_is_no_return():
+    def total(part):
+        try:
+            return sum(total(each) for each in part)
+        except TypeError:
+            return part
+
+    t = trace(total, [1, [2, 3]])
+    assert (t.result, t.stopped) == (6, None)
+    assert [step.kind for step in t.steps if step.kind in ("return", "raise")] == ["return"] * 5
+
+
 def test_a_recursion_error_that_is_caught_is_not_passed_over():
     def deepest(n):
         try:

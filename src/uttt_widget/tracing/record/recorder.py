@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from math import inf
 from time import monotonic
-from types import CodeType, FrameType
+from types import CodeType, FrameType, TracebackType
 from typing import Any, NamedTuple
 
 from ...core.grid import Grid
@@ -109,7 +109,7 @@ class Recorder:
             self._events[-1].printed += self._take_printed()
         return self.recording
 
-    # Python calls these three.
+    # Python calls these.
 
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> TraceFunction | None:
         # A generator may be being closed, and Python would print what that raised.
@@ -130,12 +130,17 @@ class Recorder:
         if event == "line":
             self._on_line(active, frame)
         elif event == "exception":
+            if _is_false_start(frame, arg[1], arg[2]):
+                return self._skip_return
             self._on_error(active, frame, arg[1])
         elif event == "return":
             self._leave(active, frame, arg)
         else:
             self._watch_helper(frame, event, arg)
         return self._on_event
+
+    def _skip_return(self, frame: FrameType, event: str, arg: Any) -> TraceFunction | None:
+        return self._on_event if event == "return" else self._on_event(frame, event, arg)
 
     def _watch_helper(self, frame: FrameType, event: str, arg: Any) -> TraceFunction:
         """A helper leaves no steps, but it can loop for ever too."""
@@ -329,6 +334,12 @@ class Recorder:
 def is_returning(frame: FrameType) -> bool:
     """Python reports a yield, and an error on its way up, as a return too."""
     return dis.opname[frame.f_code.co_code[frame.f_lasti]].startswith("RETURN")
+
+
+def _is_false_start(frame: FrameType, error: BaseException, tb: TracebackType | None) -> bool:
+    """If `(x for x in 5)` fails to start, Python 3.15 reports its error and return as `frame`'s."""
+    is_from_here = tb is not None and tb.tb_frame is frame
+    return not is_from_here and not isinstance(error, StopIteration | StopAsyncIteration)
 
 
 def _parameters(code: CodeType) -> tuple[str, ...]:
