@@ -166,11 +166,13 @@ class Position(ShownAsPicture):
             return f"The game is over: {_verdict(self.result)}"
         if len(move) != level + 1:
             example = (4,) * level + (0,)
-            is_row_and_column = level == 0 and len(move) == 2 and max(move) < 3
-            return (
+            reason = (
                 f"{move} is not a cell. At level {level} a move is a path of length {level + 1}, "
                 f'such as {example} or "{path_text(example)}"'
-            ) + ". For a row and a column, it is (3 * row + column,)" * is_row_and_column
+            )
+            if level == 0 and len(move) == 2 and max(move) < 3:
+                reason += ". For a row and a column, it is (3 * row + column,)"
+            return reason
         if move[: len(self._target)] != self._target:
             return f"{self._turn} must play in {grid_name(self._target, level)}"
         blocked = move[: open_depth(self._board, move, self._rules) + 1]

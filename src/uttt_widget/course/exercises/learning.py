@@ -17,8 +17,6 @@ from ...views.sheets.looks import marked_figure, position_figure
 from ...views.sheets.parts import Figure, Mark
 from ..attempts import Arguments, Function, Wrong, attempt, compare, figures_of, random_games, run
 
-Example = tuple[Position, float]
-
 GAMES = 30  # enough for wins by each side, draws, and drawn boards
 FEATURES = 21
 
