@@ -101,6 +101,7 @@ def test_a_turning_point_is_tried_from_either_side(notebook):
     play(board, "8")
     expect(task(board)).to_contain_text("SE loses. X answers")
     board.button("Try again").click()
+    expect(task(board)).to_have_text("Find a better move for O.")
     play(board, "4")
     expect(task(board)).to_contain_text("Solved.")
     play(board, board.wait_for_turn()[0])  # Expert plays on
